@@ -3,7 +3,6 @@ package login
 import (
 	"context"
 	"errors"
-	"maps"
 	"net/netip"
 	"sync"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 )
 
 const (
@@ -29,20 +29,20 @@ const errThrottled = agent.Refusal("There have been too many logins from your ad
 // stranger cannot lock one out.
 type guessLimiter struct {
 	mu      sync.Mutex
-	sources map[netip.Prefix]*source
-	sweepAt int // the size at which forgiven sources are next dropped
+	sources map[netip.Prefix]*source // those with a login under way
+	guesses allowance.Table[netip.Prefix]
 }
 
 type source struct {
 	turns   chan struct{}
-	guesses *rate.Limiter
 	waiters int // guarded by the guessLimiter
 }
 
 // try runs check when it is the address's turn.
 func (l *guessLimiter) try(ctx context.Context, from netip.Addr, check func() error) error {
-	s, admitted := l.enter(from)
-	defer l.leave(s)
+	network := account.NetworkOf(from)
+	s, admitted := l.enter(network)
+	defer l.leave(network, s)
 	if !admitted {
 		return errThrottled
 	}
@@ -54,34 +54,29 @@ func (l *guessLimiter) try(ctx context.Context, from netip.Addr, check func() er
 	}
 	err := check()
 	if errors.Is(err, account.ErrCredentials) {
-		time.Sleep(s.guesses.Reserve().Delay())
+		time.Sleep(l.guesses.Borrow(network, allowance.Rate{PerSecond: rate.Every(guessInterval), Burst: freeGuesses}, time.Now()))
 	}
 	return err
 }
 
-func (l *guessLimiter) enter(from netip.Addr) (s *source, admitted bool) {
-	network := account.NetworkOf(from)
+func (l *guessLimiter) enter(network netip.Prefix) (s *source, admitted bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.sources == nil {
 		l.sources = map[netip.Prefix]*source{}
 	}
-	if len(l.sources) >= l.sweepAt {
-		maps.DeleteFunc(l.sources, func(_ netip.Prefix, s *source) bool {
-			return s.waiters == 0 && s.guesses.Tokens() >= freeGuesses
-		})
-		l.sweepAt = 2*len(l.sources) + 64
-	}
 	if s = l.sources[network]; s == nil {
-		s = &source{turns: make(chan struct{}, turnsPerAddress), guesses: rate.NewLimiter(rate.Every(guessInterval), freeGuesses)}
+		s = &source{turns: make(chan struct{}, turnsPerAddress)}
 		l.sources[network] = s
 	}
 	s.waiters++
 	return s, s.waiters <= waitersPerAddress
 }
 
-func (l *guessLimiter) leave(s *source) {
+func (l *guessLimiter) leave(network netip.Prefix, s *source) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s.waiters--
+	if s.waiters--; s.waiters == 0 {
+		delete(l.sources, network)
+	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
-	"golang.org/x/time/rate"
 
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -46,7 +46,7 @@ type scene struct {
 	unsaved   unsaved
 	clearing  int64
 	temporary map[*prim.Object]int64 // when each expires, in Unix seconds
-	rezzing   map[uuid.UUID]*rate.Limiter
+	rezzing   allowance.Table[uuid.UUID]
 	benches   map[uuid.UUID]*workbench
 }
 
@@ -54,7 +54,7 @@ func newScene() scene {
 	return scene{
 		byID: map[uuid.UUID]*prim.Prim{}, byLocalID: map[uint32]*prim.Prim{}, unfiled: map[*prim.Object]bool{},
 		worn: map[uuid.UUID][]*prim.Object{}, owned: map[uuid.UUID]int{}, temporary: map[*prim.Object]int64{},
-		rezzing: map[uuid.UUID]*rate.Limiter{}, benches: map[uuid.UUID]*workbench{},
+		benches: map[uuid.UUID]*workbench{},
 	}
 }
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/google/uuid"
-	"golang.org/x/time/rate"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -60,12 +60,7 @@ func (tx *Tx) MayRez(owner uuid.UUID, objects ...*prim.Object) error {
 	if err := tx.withinItemBudget(owner, objects...); err != nil {
 		return err
 	}
-	limiter := tx.scene.rezzing[owner]
-	if limiter == nil {
-		limiter = rate.NewLimiter(rezRate, rezBurst)
-		tx.scene.rezzing[owner] = limiter
-	}
-	if !limiter.AllowN(tx.now, min(len(objects), rezBurst)) {
+	if !tx.scene.rezzing.Take(owner, allowance.Rate{PerSecond: rezRate, Burst: rezBurst}, tx.now, min(len(objects), rezBurst)) {
 		return ErrRezRate
 	}
 	return nil

@@ -100,6 +100,12 @@ func (f *Friends) Rights(ctx context.Context, owner, other uuid.UUID) (Rights, e
 	return found.given, err
 }
 
+// AreFriends reports whether two people are friends.
+func (f *Friends) AreFriends(ctx context.Context, one, other uuid.UUID) (bool, error) {
+	found, err := f.friend(ctx, one, other)
+	return found.ID != uuid.Nil, err
+}
+
 // List is a login's list of friends. It asks no other grid.
 func (f *Friends) List(ctx context.Context, resident uuid.UUID) ([]login.Friend, error) {
 	return read(ctx, f.config.DB, func(row store.Row) (one login.Friend, err error) {

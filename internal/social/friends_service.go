@@ -49,7 +49,7 @@ func (f *Friends) Mount(mux *http.ServeMux) {
 			}
 		}
 		switch text, refused := agent.Explain(err); {
-		case errors.Is(err, errGridTooFast) || errors.Is(err, f.foreignOffers.refusal):
+		case errors.Is(err, errGridTooFast):
 			http.Error(w, text, http.StatusTooManyRequests)
 			return
 		case refused:

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/session"
 )
@@ -49,7 +50,7 @@ func (p *Post) Route(r *session.Router) {
 	p.routeLures(r)
 	r.Backlog(p.showBacklog)
 	r.Dialog(dialogText, p.say)
-	typing := NewLimiter[uuid.UUID](5, 50, "")
+	typing := allowance.New[uuid.UUID](5, 50, errors.New("typing too fast"))
 	for _, dialog := range []uint8{dialogTyping, dialogTypingStopped, dialogBusy} {
 		r.Dialog(dialog, func(ctx context.Context, s *session.Session, m session.InstantMessage) error {
 			if l, err := letterOf(s, m); err == nil && typing.Spend(s.Agent.ID, 1) == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -52,13 +53,13 @@ type Config struct {
 type Post struct {
 	config Config
 	// Messages limits what each sender may say, and Offers what they may ask others to answer.
-	Messages, Offers *Limiter[uuid.UUID]
+	Messages, Offers *allowance.Limiter[uuid.UUID]
 	// ShowGift tells someone of a gift, and reports whether they are online. It is set before the first login.
 	ShowGift func(context.Context, session.GiftNotice) bool
 
-	objects              *Limiter[uuid.UUID] // by owner
-	grids, foreignOffers *Limiter[netip.Prefix]
-	foreignSenders       *Limiter[foreignSender]
+	objects              *allowance.Limiter[uuid.UUID] // by owner
+	grids, foreignOffers *allowance.Limiter[netip.Prefix]
+	foreignSenders       *allowance.Limiter[foreignSender]
 	posted               signal // that there is work for a courier
 	relays               chan struct{}
 
@@ -71,12 +72,12 @@ type Post struct {
 func NewPost(config Config) *Post {
 	p := &Post{
 		config:         config,
-		Messages:       NewLimiter[uuid.UUID](5, 100, "You are sending messages too fast, so that one was not sent."),
-		Offers:         NewLimiter[uuid.UUID](0.5, 250, "You are sending offers and invitations too fast, so that one was not sent."),
-		objects:        NewLimiter[uuid.UUID](20, 500, "Your objects are sending messages too fast."),
-		grids:          NewLimiter[netip.Prefix](50, 500, errGridTooFast),
-		foreignSenders: NewLimiter[foreignSender](5, 100, errGridTooFast),
-		foreignOffers:  NewLimiter[netip.Prefix](1, 100, "Your grid is sending offers too fast."),
+		Messages:       allowance.New[uuid.UUID](5, 100, agent.Refusal("You are sending messages too fast, so that one was not sent.")),
+		Offers:         allowance.New[uuid.UUID](0.5, 250, agent.Refusal("You are sending offers and invitations too fast, so that one was not sent.")),
+		objects:        allowance.New[uuid.UUID](20, 500, agent.Refusal("Your objects are sending messages too fast.")),
+		grids:          allowance.New[netip.Prefix](50, 500, errGridTooFast),
+		foreignSenders: allowance.New[foreignSender](5, 100, errGridTooFast),
+		foreignOffers:  allowance.New[netip.Prefix](1, 100, errGridTooFast),
 		posted:         make(signal, 1), relays: make(chan struct{}, maxRelays),
 	}
 	p.handing = cluster.Define(config.Cluster, "letters", func(_ context.Context, letters []Letter) ([]Letter, error) {

@@ -1,14 +1,12 @@
 package upload
 
 import (
-	"maps"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/time/rate"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 )
 
 const (
@@ -22,23 +20,11 @@ const (
 const ErrTooFast = agent.Refusal("You may upload at most 1 GiB an hour. Please try again in a few minutes.")
 
 // An Allowance limits the bytes that each person has stored in an hour. Its zero value is ready.
-type Allowance struct {
-	mu       sync.Mutex
-	byAuthor map[uuid.UUID]*rate.Limiter
-}
+type Allowance struct{ byAuthor allowance.Table[uuid.UUID] }
 
 // Spend counts bytes against their author, or returns ErrTooFast.
 func (a *Allowance) Spend(author uuid.UUID, bytes int) error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.byAuthor == nil {
-		a.byAuthor = map[uuid.UUID]*rate.Limiter{}
-	}
-	if a.byAuthor[author] == nil {
-		maps.DeleteFunc(a.byAuthor, func(_ uuid.UUID, l *rate.Limiter) bool { return l.Tokens() >= hourlyBytes })
-		a.byAuthor[author] = rate.NewLimiter(hourlyBytes/rate.Limit(time.Hour.Seconds()), hourlyBytes)
-	}
-	if !a.byAuthor[author].AllowN(time.Now(), max(bytes, leastCharge)) {
+	if !a.byAuthor.Take(author, allowance.Rate{PerSecond: hourlyBytes / 3600.0, Burst: hourlyBytes}, time.Now(), max(bytes, leastCharge)) {
 		return ErrTooFast
 	}
 	return nil

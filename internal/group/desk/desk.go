@@ -16,6 +16,8 @@ import (
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/account"
+	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/group"
 	"github.com/skerry-grid/skerry/internal/inventory"
@@ -43,10 +45,10 @@ type Config struct {
 type Desk struct {
 	Config
 	// notices limits how often one person may write to a whole group, and founding how often they found one.
-	notices, founding *social.Limiter[uuid.UUID]
-	callers           *social.Limiter[string]
+	notices, founding *allowance.Limiter[uuid.UUID]
+	callers           *allowance.Limiter[string]
 	// rosters limits the rows of member lists that one person may have read.
-	rosters    *social.Limiter[uuid.UUID]
+	rosters    *allowance.Limiter[uuid.UUID]
 	refreshing *cluster.Method[[]uuid.UUID, bool]
 	// turns keep an older reading of someone's groups from being shown after a newer one.
 	turns [64]sync.Mutex
@@ -56,10 +58,10 @@ type Desk struct {
 func New(config Config) *Desk {
 	d := &Desk{
 		Config:   config,
-		notices:  social.NewLimiter[uuid.UUID](rate.Every(time.Minute), 20, "You are sending notices too fast, so that one was not sent."),
-		founding: social.NewLimiter[uuid.UUID](rate.Every(time.Minute), 20, "You are founding groups too fast. Wait a minute and try again."),
-		callers:  social.NewLimiter[string](2, 200, "Your grid is asking too fast."),
-		rosters:  social.NewLimiter[uuid.UUID](2000, 200_000, "You are asking for lists of members too fast. Wait a minute and try again."),
+		notices:  allowance.New[uuid.UUID](rate.Every(time.Minute), 20, agent.Refusal("You are sending notices too fast, so that one was not sent.")),
+		founding: allowance.New[uuid.UUID](rate.Every(time.Minute), 20, agent.Refusal("You are founding groups too fast. Wait a minute and try again.")),
+		callers:  allowance.New[string](2, 200, agent.Refusal("Your grid is asking too fast.")),
+		rosters:  allowance.New[uuid.UUID](2000, 200_000, agent.Refusal("You are asking for lists of members too fast. Wait a minute and try again.")),
 	}
 	d.refreshing = cluster.Define(config.Cluster, "groups", func(ctx context.Context, people []uuid.UUID) (_ bool, err error) {
 		for _, id := range people {

@@ -7,9 +7,9 @@ import (
 	"log/slog"
 
 	"github.com/google/uuid"
-	"golang.org/x/time/rate"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script"
@@ -35,7 +35,7 @@ type instance struct {
 	afresh        bool // it was reset while it loaded
 	startedAt     int  // the tick
 	start         start
-	limiters      map[*limit]*rate.Limiter
+	limiters      allowance.Table[*limit]
 	readings      [2]reading
 	memory
 

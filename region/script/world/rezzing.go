@@ -153,7 +153,7 @@ func (c call) rez(order rezOrder) uuid.UUID {
 func (s *Scripts) lineageOf(o *prim.Object) lineage {
 	line, known := s.lineages[o]
 	if !known {
-		line.family = &family{allowance: rate.NewLimiter(rezzing.script.rate, rezzing.script.burst)}
+		line.family = &family{allowance: rate.NewLimiter(rezzing.script.PerSecond, rezzing.script.Burst)}
 		s.lineages[o] = line
 	}
 	if s.engine.Now().Sub(line.born) > youth {

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/time/rate"
 
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -76,7 +76,7 @@ type Scripts struct {
 	starting start // for the scripts that are being added
 	unsaved  unsaved
 	barred   map[*instance]bool // from running where they are
-	limiters map[ownerLimit]*rate.Limiter
+	limiters allowance.Table[ownerLimit]
 
 	listens  map[int32][]*listen // by channel
 	sweeps   []*sensor           // those that are due
@@ -95,7 +95,7 @@ type Scripts struct {
 func Attach(tx *region.Tx, services *Services, viewers Viewers) *Scripts {
 	s := &Scripts{
 		services: services, viewers: viewers, tx: tx, engine: script.NewEngine(tx.Now(), &services.Memory), began: tx.Now(), dilation: 1,
-		parts: map[*prim.Prim]*part{}, barred: map[*instance]bool{}, limiters: map[ownerLimit]*rate.Limiter{},
+		parts: map[*prim.Prim]*part{}, barred: map[*instance]bool{},
 		listens: map[int32][]*listen{}, presses: map[*region.Avatar]*press{}, drivers: map[*region.Avatar]*driver{},
 		linkData: map[*prim.Object]*linkData{}, lineages: map[*prim.Object]lineage{}, npcs: map[uuid.UUID]*npc{},
 		urls: urls{receivers: map[uuid.UUID]*instance{}, owned: map[uuid.UUID]int{}, open: map[uuid.UUID]*Request{}},

@@ -31,6 +31,8 @@ type Objects struct {
 // Offer adds the capabilities.
 func (o Objects) Offer(s *Server) {
 	s.Offer("RequestTaskInventory", o.listContents)
+	s.Offer("ObjectMedia", LLSD(o.exchangeMedia))
+	s.Offer("ObjectMediaNavigate", LLSD(o.navigate))
 	s.Offer("GetObjectCost", LLSD(o.costEach))
 	s.Offer("ResourceCostSelected", LLSD(o.costSelection))
 	s.Offer("ModifyMaterialParams", valueHandler(maxRequest, o.editPBR))

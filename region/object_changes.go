@@ -21,6 +21,7 @@ const (
 	PrimProperties                         // name, description, permissions or sale
 	PrimContents                           // an item came, went or changed
 	PrimState                              // what no viewer sees, such as a script's state
+	PrimMedia                              // a face's media, which changes its look too
 )
 
 // An ObjectChange is a change to one prim or, if Prim is nil, to all of an object's.

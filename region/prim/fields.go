@@ -142,6 +142,7 @@ func (d *Details) fields(c codec) {
 	c.text(42, "", &d.unknown)
 	c.text(43, "", &d.unknownInShape)
 	c.flag(44, "SkerryMouselook", &d.ForceMouselook)
+	c.text(45, "", &d.media)
 }
 
 func (i *Item) fields(c codec) {

@@ -90,7 +90,7 @@ type Details struct {
 	ForceMouselook       bool   // of whoever sits
 	TextureAnimation     string // packed as on the wire
 	Particles            string // packed as on the wire
-	MediaURL             string
+	MediaURL             string // the version of its media, and who made that
 	Overrides            Overrides
 	Sound                Sound // the one that loops
 	CollisionSound       uuid.UUID
@@ -110,6 +110,7 @@ type Details struct {
 	// ScriptData is whatever the script engine keeps with the prim, such as link set data.
 	ScriptData string
 
+	media                   string // in OpenSimulator's form
 	unknown, unknownInShape string // XML elements that this version does not understand
 }
 

@@ -75,6 +75,7 @@ func Unmarshal(data []byte) (*Object, error) {
 		case detailsRecord:
 			p.details = &Details{}
 			p.details.fields(r)
+			p.details.recogniseMedia()
 		case itemRecord:
 			p.Contents = append(p.Contents, Item{})
 			p.Contents[len(p.Contents)-1].fields(r)

@@ -144,6 +144,7 @@ func (r *xmlReader) prim(part *element) *Prim {
 		integer(r, 0, "State", &p.Shape.Species)
 	}
 	r.packed(0, "MatOvrd", (*string)(&details.Overrides))
+	details.media = mediaIn(shape.take("Media"))
 	r.in(part.take("Color"))
 	for i, name := range [...]string{"R", "G", "B", "A"} {
 		integer(r, 0, name, &details.TextColor[i])

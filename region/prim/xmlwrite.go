@@ -141,6 +141,7 @@ func (w *xmlWriter) shape(p *Prim, isRoot bool) {
 		w.flag(0, "SculptEntry", &is)
 	}
 	w.packed(0, "MatOvrd", (*string)(&p.Details().Overrides))
+	w.text(0, "Media", &p.Details().media)
 	w.WriteString(p.Details().unknownInShape)
 	w.close("Shape")
 }
@@ -204,8 +205,8 @@ func (w *xmlWriter) id(_ int, name string, v *uuid.UUID) {
 }
 
 func (w *xmlWriter) text(_ int, name string, v *string) {
-	// OpenSimulator takes the presence of the last two to mean that they are set.
-	if name == "" || *v == "" && (name == "CreatorData" || name == "MediaUrl") {
+	// OpenSimulator takes the presence of the last three to mean that they are set.
+	if name == "" || *v == "" && (name == "CreatorData" || name == "MediaUrl" || name == "Media") {
 		return
 	}
 	w.open(name)

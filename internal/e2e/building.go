@@ -9,15 +9,10 @@ import (
 )
 
 // Where a viewer asks for objects to be sent.
-const (
-	TakeCopy uint8 = 1
-	Take     uint8 = 4
-	Delete   uint8 = 6
-	Return   uint8 = 9
-)
+const TakeCopy, Take, Delete, Return = viewer.ToCopy, viewer.ToInventory, viewer.ToTrash, viewer.ToOwner
 
 // The requests that tests make most.
-var NewCube, Moving = viewer.NewCube, viewer.Moving
+var NewCube, Moving, Derezzing = viewer.NewCube, viewer.Moving, viewer.Derezzing
 
 // Build makes a cube that rests on a point.
 func (u *User) Build(on mgl32.Vec3) viewer.Object {
@@ -48,25 +43,13 @@ func (u *User) Makes(request msg.Message) (made viewer.Object) {
 // Rez brings an item into the world, to rest on a point, and returns its root.
 func (u *User) Rez(item uuid.UUID, on mgl32.Vec3) viewer.Object {
 	u.T.Helper()
-	return u.Makes(&msg.RezObject{
-		RezData:       msg.RezObjectRezData{BypassRaycast: 1, RayStart: on, RayEnd: on},
-		InventoryData: msg.RezObjectInventoryData{ItemID: item},
-	})
+	return u.Makes(viewer.Rezzing(item, on))
 }
 
 // Wear puts an item on at an attachment point, and returns its root.
 func (u *User) Wear(item uuid.UUID, point uint8) viewer.Object {
 	u.T.Helper()
-	return u.Makes(&msg.RezSingleAttachmentFromInv{ObjectData: msg.RezSingleAttachmentFromInvObjectData{ItemID: item, OwnerID: u.ID, AttachmentPt: point}})
-}
-
-// Derezzing asks for objects to be taken, deleted or returned.
-func Derezzing(destination uint8, objects ...viewer.Object) *msg.DeRezObject {
-	m := &msg.DeRezObject{AgentBlock: msg.DeRezObjectAgentBlock{Destination: destination, TransactionID: uuid.New(), PacketCount: 1}}
-	for _, o := range objects {
-		m.ObjectData = append(m.ObjectData, msg.DeRezObjectObjectData{ObjectLocalID: o.ID})
-	}
-	return m
+	return u.Makes(u.Wearing(item, point))
 }
 
 // Derez sends objects to the user's own inventory, and returns their item.
@@ -78,11 +61,7 @@ func (u *User) Derez(destination uint8, objects ...viewer.Object) msg.UpdateCrea
 // Link joins objects into the first of them.
 func (u *User) Link(root viewer.Object, others ...viewer.Object) {
 	u.T.Helper()
-	m := &msg.ObjectLink{ObjectData: []msg.ObjectLinkObjectData{{ObjectLocalID: root.ID}}}
-	for _, o := range others {
-		m.ObjectData = append(m.ObjectData, msg.ObjectLinkObjectData{ObjectLocalID: o.ID})
-	}
-	u.Send(m)
+	u.Send(viewer.Linking(append([]viewer.Object{root}, others...)))
 	for _, o := range others {
 		u.Sees(o.FullID, func(o viewer.Object) bool { return o.ParentID == root.ID })
 	}

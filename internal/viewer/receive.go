@@ -10,7 +10,11 @@ import (
 type receiver struct{ *Region }
 
 func (r receiver) HandleMessage(id msg.ID, body []byte) bool {
-	v, m := r.viewer, msg.New(id)
+	v := r.viewer
+	if v.options.Ignore != nil && v.options.Ignore(id) {
+		return true
+	}
+	m := msg.New(id)
 	if m == nil {
 		return false
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/lludp"
+	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
 // ErrLoggedOut is why a viewer has ended after Logout or Close.
@@ -43,6 +44,9 @@ type Options struct {
 	Wrap func(lludp.Socket) lludp.Socket
 	// Transport, if set, carries all HTTP.
 	Transport http.RoundTripper
+	// Ignore, if set, picks datagrams to acknowledge unread, which makes a cheap member of a crowd.
+	// Such a viewer's Violations mean nothing.
+	Ignore func(msg.ID) bool
 }
 
 // A Viewer is one login. Its methods are safe from any goroutine.

@@ -53,14 +53,9 @@ type item struct {
 
 func (u scripter) create(name string, kind asset.Type, capability string, data []byte) item {
 	u.T.Helper()
-	made := e2e.Ask(u.User, &msg.CreateInventoryItem{InventoryBlock: msg.CreateInventoryItemInventoryBlock{
-		FolderID: u.Login.Folder(int(kind)), NextOwnerMask: uint32(permission.Full), Type: int8(kind), InvType: int8(kind), Name: name,
-	}}, func(m *msg.UpdateCreateInventoryItem) bool { return m.InventoryData[0].Name == name }).InventoryData[0]
-	reply, err := u.Upload(u.Ctx(), capability, llsd.Map{"item_id": llsd.UUID(made.ItemID), "target": llsd.String("mono")}, data)
-	if u.Must(err); len(reply.Array("errors")) > 0 {
-		u.T.Fatalf("%s: %v", name, reply.Array("errors"))
-	}
-	return item{made.ItemID, reply.UUID("new_asset"), kind, name}
+	id, assetID, err := u.Write(u.Ctx(), name, int8(kind), capability, data)
+	u.Must(err)
+	return item{id, assetID, kind, name}
 }
 
 func (u scripter) script(name, text string) item {
@@ -104,10 +99,7 @@ func (u scripter) make(items ...item) viewer.Object {
 func (u scripter) drop(o viewer.Object, items ...item) {
 	for _, i := range items {
 		if i.kind == asset.Script {
-			u.Send(&msg.RezScript{
-				UpdateBlock:    msg.RezScriptUpdateBlock{ObjectLocalID: o.ID, Enabled: true},
-				InventoryBlock: msg.RezScriptInventoryBlock{ItemID: i.id, OwnerID: u.ID, Type: int8(i.kind), InvType: int8(i.kind), Name: i.name},
-			})
+			u.DropScript(o, i.id, i.name)
 			continue
 		}
 		u.Send(&msg.UpdateTaskInventory{
@@ -138,8 +130,7 @@ func (u scripter) touch(o viewer.Object) {
 	u.T.Helper()
 	const touchable = 0x80
 	o = u.Sees(o.FullID, func(o viewer.Object) bool { return o.UpdateFlags&touchable != 0 })
-	u.Send(&msg.ObjectGrab{ObjectData: msg.ObjectGrabObjectData{LocalID: o.ID}})
-	u.Send(&msg.ObjectDeGrab{ObjectData: msg.ObjectDeGrabObjectData{LocalID: o.ID}})
+	u.Touch(o)
 }
 
 // press waits for a dialog with a button, and presses that.

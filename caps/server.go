@@ -4,8 +4,10 @@ package caps
 import (
 	"context"
 	"crypto/rand"
+	"maps"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -70,6 +72,11 @@ func NewServer(registerer prometheus.Registerer) *Server {
 
 // Offer adds a capability. Call it before the server serves.
 func (s *Server) Offer(name string, h Handler) { s.offered[name] = h }
+
+// Names lists the capabilities, with the seed and the second step of uploads.
+func (s *Server) Names() []string {
+	return slices.AppendSeq([]string{seedName, uploaderName}, maps.Keys(s.offered))
+}
 
 // Offers reports whether a capability has been added.
 func (s *Server) Offers(name string) bool { return s.offered[name] != nil }

@@ -20,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/content"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -43,7 +44,7 @@ func isNamePart(text string) bool {
 	return text != "" && utf8.RuneCountInString(text) <= longest && !strings.ContainsFunc(text, unfit)
 }
 
-func (s *Service) mountGatekeeper(mux *http.ServeMux, calls *xmlrpc.Server) {
+func (s *Service) mountGatekeeper(mux *route.Mux, calls *xmlrpc.Server) {
 	calls.Handle("link_region", s.serveLink)
 	calls.Handle("get_region", s.serveRegion)
 	mux.HandleFunc("POST /foreignagent/", s.serveAgent(s.admit))

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/group"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -38,7 +39,7 @@ type GroupDesk interface {
 }
 
 // MountGroups adds the service by which a group's grid and its members' homes keep in step.
-func (s *Service) MountGroups(mux *http.ServeMux, desk GroupDesk) {
+func (s *Service) MountGroups(mux *route.Mux, desk GroupDesk) {
 	mux.HandleFunc("POST /"+groupsPath, func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxGroupCall))
 		form, unreadable := url.ParseQuery(strings.ReplaceAll(string(body), ";", "%3b"))

@@ -27,6 +27,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/outbound"
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/profile"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
@@ -109,7 +110,7 @@ func New(config Config, registerer prometheus.Registerer) *Service {
 }
 
 // Mount adds the services to mux, and their calls to the server that answers "POST /{$}".
-func (s *Service) Mount(mux *http.ServeMux, calls *xmlrpc.Server) {
+func (s *Service) Mount(mux *route.Mux, calls *xmlrpc.Server) {
 	s.mountGatekeeper(mux, calls)
 	s.mountUserAgents(mux, calls)
 	s.mountPeople(calls)

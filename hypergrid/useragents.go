@@ -13,12 +13,13 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
 const errNoVisit = agent.Refusal("Your home grid knows of no such visit. Please log in again.")
 
-func (s *Service) mountUserAgents(mux *http.ServeMux, calls *xmlrpc.Server) {
+func (s *Service) mountUserAgents(mux *route.Mux, calls *xmlrpc.Server) {
 	mux.HandleFunc("POST /homeagent/", s.serveAgent(s.relay))
 	mux.HandleFunc("POST /visit/{key}/arrived", s.authorised(s.takeArrival))
 	mux.Handle("POST /visit/{key}/{$}", calls)

@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/presence"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
@@ -72,7 +73,7 @@ func NewService(config Config, registerer prometheus.Registerer) *Service {
 
 // Mount adds the grid's description to mux and the login to calls, which the caller serves at
 // "POST /{$}".
-func (s *Service) Mount(mux *http.ServeMux, calls *xmlrpc.Server) {
+func (s *Service) Mount(mux *route.Mux, calls *xmlrpc.Server) {
 	mux.HandleFunc("GET /get_grid_info", s.serveGridInfo)
 	calls.Handle("login_to_simulator", s.answer)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
@@ -27,7 +28,7 @@ type Machine struct {
 type Cluster struct {
 	Self Machine
 	// Calls serves the other machines, over TLS with the configuration that Join returns.
-	Calls *http.ServeMux
+	Calls *route.Mux
 
 	db     *store.DB
 	client *http.Client
@@ -35,7 +36,7 @@ type Cluster struct {
 
 // New returns a cluster that this machine has yet to join.
 func New(db *store.DB) *Cluster {
-	return &Cluster{Self: Machine{ID: uuid.New()}, Calls: http.NewServeMux(), db: db}
+	return &Cluster{Self: Machine{ID: uuid.New()}, Calls: new(route.Mux), db: db}
 }
 
 // Alone reports whether no other machine can ever take part.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/reach"
+	"github.com/skerry-grid/skerry/internal/route"
 )
 
 const (
@@ -33,7 +34,7 @@ type Probe struct {
 }
 
 // Mount has the server answer the probe.
-func (p *Probe) Mount(mux *http.ServeMux) {
+func (p *Probe) Mount(mux *route.Mux) {
 	p.path = "/probe/" + rand.Text()
 	mux.HandleFunc("GET "+p.path, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 }

@@ -45,6 +45,15 @@ func Simulate(t *testing.T, test func(*testing.T, *Grid), edits ...func(*config.
 	})
 }
 
+// Another starts a second grid, which this one's people can travel to.
+func (g *Grid) Another(edits ...func(*config.Config)) *Grid {
+	g.t.Helper()
+	if g.Network == nil {
+		return Start(g.t, edits...)
+	}
+	return &Grid{g.Network.Start(g.t, edits...), g.Network, g.t}
+}
+
 // A User is a logged-in viewer. The test fails at its end if the server broke one of the viewer's rules.
 type User struct {
 	*viewer.Viewer

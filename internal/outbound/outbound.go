@@ -3,6 +3,7 @@
 package outbound
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -24,6 +25,8 @@ var public = ssrf.New()
 type Guard struct {
 	// Allowed are the other networks that the operator lists.
 	Allowed []netip.Prefix
+	// Dial, if set, stands in for the machine's network. It is given no host names.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // ForGrids returns the guard for reaching other grids from one with the given public host. A grid
@@ -45,20 +48,29 @@ func (g Guard) Check(ip netip.Addr) error {
 	return fmt.Errorf("%v is %w", ip, ErrForbidden)
 }
 
-// Client returns an HTTP client that checks each address as it connects, after name resolution and
-// after every redirect. It uses no proxy. Callers bound the size of the bodies that they read.
-func (g Guard) Client() *http.Client {
-	dialer := &net.Dialer{Timeout: 10 * time.Second, Control: func(_, address string, _ syscall.RawConn) error {
+func (g Guard) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	check := func(_, address string, _ syscall.RawConn) error {
 		to, err := netip.ParseAddrPort(address)
 		if err != nil {
 			return err
 		}
 		return g.Check(to.Addr())
-	}}
+	}
+	if g.Dial == nil {
+		return (&net.Dialer{Timeout: 10 * time.Second, Control: check}).DialContext(ctx, network, address)
+	} else if err := check(network, address, nil); err != nil {
+		return nil, err
+	}
+	return g.Dial(ctx, network, address)
+}
+
+// Client returns an HTTP client that checks each address as it connects, after name resolution and
+// after every redirect. It uses no proxy. Callers bound the size of the bodies that they read.
+func (g Guard) Client() *http.Client {
 	return &http.Client{
 		Timeout: time.Minute,
 		Transport: &http.Transport{
-			DialContext:            dialer.DialContext,
+			DialContext:            g.dial,
 			TLSHandshakeTimeout:    10 * time.Second,
 			MaxResponseHeaderBytes: 32 << 10,
 			DisableCompression:     true, // or a few kilobytes could stand for the largest body that is allowed

@@ -2,11 +2,11 @@ package server
 
 import (
 	"log/slog"
-	"net/http"
 
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/host"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/wardrobe"
 	"github.com/skerry-grid/skerry/internal/web"
@@ -20,7 +20,7 @@ import (
 func (s *Server) assemble() {
 	g := s.Grid
 	s.registry = newRegistry(g)
-	s.mux, s.calls = http.NewServeMux(), xmlrpc.NewServer(s.registry)
+	s.mux, s.calls = new(route.Mux), xmlrpc.NewServer(s.registry)
 	s.caps, s.router = caps.NewServer(s.registry), session.NewRouter(s.registry)
 	s.mux.Handle(caps.Prefix, s.caps)
 	s.wardrobe, s.regionMetrics = wardrobe.NewService(g.DB), region.NewMetrics(s.registry)

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/skerry-grid/skerry/internal/grid"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
@@ -59,8 +60,8 @@ func newRegistry(g *grid.Grid) *prometheus.Registry {
 }
 
 // monitoring is what the metrics address serves.
-func (s *Server) monitoring() http.Handler {
-	mux := http.NewServeMux()
+func (s *Server) monitoring() *route.Mux {
+	mux := new(route.Mux)
 	mux.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", s.serveHealth)
 	mux.HandleFunc("GET /doctor", s.serveDiagnosis)

@@ -25,8 +25,10 @@ func (s *Server) addHypergrid() {
 		t, _ := asset.ParseType(name)
 		withheld = append(withheld, t)
 	}
+	guard := s.config.GridGuard()
+	guard.Dial = s.sockets.network.DialStream
 	s.hypergrid = hypergrid.New(hypergrid.Config{
-		Grid: own, Gate: s.gate, Guard: s.config.GridGuard(), Withheld: withheld,
+		Grid: own, Gate: s.gate, Guard: guard, Withheld: withheld,
 		DB: g.DB, Cluster: s.cluster, Accounts: g.Accounts, Presence: g.Presence, Atlas: g.Atlas, Assets: g.Assets, Profiles: g.Profiles, Groups: g.Groups,
 		Regions: s.Host, Guide: s.guide, Outfit: s.outfit, Alert: s.alertAgent,
 	}, s.registry)

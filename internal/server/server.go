@@ -22,10 +22,12 @@ import (
 	"github.com/skerry-grid/skerry/internal/group/desk"
 	"github.com/skerry-grid/skerry/internal/host"
 	"github.com/skerry-grid/skerry/internal/reach"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/scripting"
 	"github.com/skerry-grid/skerry/internal/social"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/wardrobe"
+	"github.com/skerry-grid/skerry/internal/web"
 	"github.com/skerry-grid/skerry/internal/worldmap"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/login"
@@ -54,13 +56,14 @@ type Server struct {
 	cluster  *cluster.Cluster
 
 	// Where features plug in.
-	mux    *http.ServeMux
+	mux    *route.Mux
 	calls  *xmlrpc.Server
 	caps   *caps.Server
 	router *session.Router
 
 	wardrobe      *wardrobe.Service
 	login         *login.Service
+	site          *web.Site
 	worldMap      *worldmap.Map
 	hypergrid     *hypergrid.Service
 	guide         *travel.Guide

@@ -20,13 +20,16 @@ import (
 type Network struct {
 	ListenStream   func(network, address string) (net.Listener, error)
 	ListenDatagram func(netip.AddrPort) (lludp.Socket, error)
+	// DialStream, if set, makes the connections to other grids.
+	DialStream func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // System is the machine's own network.
-var System = Network{net.Listen, lludp.Listen}
+var System = Network{ListenStream: net.Listen, ListenDatagram: lludp.Listen}
 
 // sockets are the ports that a server holds.
 type sockets struct {
+	network      Network
 	web, monitor net.Listener
 	peers        net.Listener // nil unless the database is shared
 	gridURL      string
@@ -38,7 +41,7 @@ type sockets struct {
 // listen opens every port, or none. The UDP ports start at the TCP port's number; if the system is
 // left to choose that, it chooses them too.
 func (n Network) listen(ctx context.Context, dataDir string, settings config.Config) (_ *sockets, err error) {
-	s := &sockets{}
+	s := &sockets{network: n}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.abandon())

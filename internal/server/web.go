@@ -16,9 +16,10 @@ func (s *Server) addWeb() {
 		Evict: s.hypergrid.Evict, Diagnose: s.Diagnose, BackUp: s.BackUp, Checkpoint: s.checkpoint,
 		Archives: archive.Service{DB: s.Grid.DB, Dir: s.dataDir, Home: own}, Life: s.life,
 	})
-	web.New(web.Config{
+	s.site = web.New(web.Config{
 		Name: s.config.GridName, Welcome: s.config.Welcome, URL: s.URL, Gatekeeper: own,
 		Steward: hands, Login: s.login, Hypergrid: s.hypergrid,
-	}).Mount(s.mux)
+	})
+	s.site.Mount(s.mux)
 	remoteadmin.Service{Password: s.config.RemoteAdminPassword, Steward: hands, Login: s.login}.Mount(s.calls)
 }

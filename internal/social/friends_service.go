@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/route"
 )
 
 const (
@@ -33,7 +34,7 @@ const (
 type friendsMethod func(context.Context, hypergrid.Caller, url.Values) ([]wire.Node, error)
 
 // Mount answers other grids' calls about friends.
-func (f *Friends) Mount(mux *http.ServeMux) {
+func (f *Friends) Mount(mux *route.Mux) {
 	methods := map[string]friendsMethod{
 		"friendship_offered": f.takeFriendOffer, "validate_friendship_offered": f.validateOffer,
 		"newfriendship": f.takeFriendship, "deletefriendship": f.takeEnding, "statusnotification": f.takeStatus,

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/hypergrid"
+	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/steward"
 	"github.com/skerry-grid/skerry/login"
 )
@@ -53,8 +54,8 @@ func ViewerPages(gridURL string) login.Pages {
 	return login.Pages{Splash: at + "splash", About: at, Help: at + "join", SignUp: at + "sign-up", Password: at + "reset"}
 }
 
-// A route is a page, and the actions that its forms may name as "do".
-type route struct {
+// A page has the actions that its forms may name as "do".
+type page struct {
 	path    string
 	open    audience
 	show    func(*visit) error
@@ -71,8 +72,8 @@ const (
 	operators
 )
 
-func (s *Site) routes() []route {
-	return []route{
+func (s *Site) pages() []page {
+	return []page{
 		{"{$}", anyone, showHome, nil},
 		{"splash", anyone, showSplash, nil},
 		{"join", anyone, showJoin, nil},
@@ -96,13 +97,24 @@ func (s *Site) routes() []route {
 	}
 }
 
+// Pages lists each page by its path, and each action after that of its page.
+func (s *Site) Pages() (names []string) {
+	for _, p := range s.pages() {
+		names = append(names, root+p.path)
+		for action := range p.actions {
+			names = append(names, root+p.path+" "+action)
+		}
+	}
+	return names
+}
+
 // Mount adds the pages to mux.
-func (s *Site) Mount(mux *http.ServeMux) {
+func (s *Site) Mount(mux *route.Mux) {
 	pages := http.NewServeMux()
-	for _, r := range s.routes() {
-		pages.Handle("GET "+root+r.path, s.serve(r))
-		if r.actions != nil {
-			pages.Handle("POST "+root+r.path, s.serve(r))
+	for _, p := range s.pages() {
+		pages.Handle("GET "+root+p.path, s.serve(p))
+		if p.actions != nil {
+			pages.Handle("POST "+root+p.path, s.serve(p))
 		}
 	}
 	pages.HandleFunc("GET "+root+"static/{file}", serveStatic)

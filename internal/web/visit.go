@@ -43,7 +43,7 @@ type visit struct {
 }
 
 // serve carries out the action of a form, if one is sent, and then shows the page with the outcome.
-func (s *Site) serve(route route) http.HandlerFunc {
+func (s *Site) serve(p page) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy+"; form-action 'self'")
@@ -52,18 +52,18 @@ func (s *Site) serve(route route) http.HandlerFunc {
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
 		v := &visit{Site: s, w: w, r: r, ctx: r.Context(), grid: s.Steward.Grid, status: http.StatusOK}
-		err := v.admit(route.open)
+		err := v.admit(p.open)
 		if err == nil && !v.answered {
 			err = v.readForm()
 		}
 		if err == nil && !v.answered && r.Method == http.MethodPost {
-			v.act(route.actions)
+			v.act(p.actions)
 			if v.upload != nil { // a browser shows no answer until it has sent everything
 				_, _ = io.Copy(io.Discard, v.upload)
 			}
 		}
 		if err == nil && !v.answered {
-			err = route.show(v)
+			err = p.show(v)
 		}
 		if err != nil {
 			v.complain(err)

@@ -3,7 +3,9 @@ package xmlrpc
 import (
 	"encoding/xml"
 	"errors"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -40,6 +42,9 @@ func NewServer(registerer prometheus.Registerer) *Server {
 
 // Handle adds a method. It must not be called once the server is serving.
 func (s *Server) Handle(name string, method Method) { s.methods[name] = method }
+
+// Names lists the methods.
+func (s *Server) Names() []string { return slices.Collect(maps.Keys(s.methods)) }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name, parameter, err := DecodeCall(http.MaxBytesReader(w, r.Body, maxCallBytes))

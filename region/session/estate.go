@@ -34,7 +34,7 @@ type order struct {
 
 // Route adds the handlers.
 func (e Estates) Route(r *Router) {
-	methods := map[string]func(context.Context, order) error{
+	r.estateMethods = map[string]func(context.Context, order) error{
 		"getinfo":                e.describe,
 		"setregioninfo":          e.configure(setRegionOptions),
 		"setregiondebug":         e.configure(setDebugOptions),
@@ -65,14 +65,14 @@ func (e Estates) Route(r *Router) {
 			return err
 		case method != "getinfo" && !l.Manages(s.Agent.Identity):
 			return land.ErrNotManager
-		case methods[method] == nil:
+		case r.estateMethods[method] == nil:
 			return agent.Refusef("This grid does not have the estate tool %q.", method)
 		}
 		o := order{Session: s, invoice: m.MethodData.Invoice}
 		for _, b := range m.ParamList {
 			o.params = append(o.params, msg.Text(b.Parameter))
 		}
-		return methods[method](ctx, o)
+		return r.estateMethods[method](ctx, o)
 	})
 	Aside(r, func(ctx context.Context, s *Session, m *msg.SimWideDeletes) error {
 		return e.returnAll(ctx, s, m.DataBlock.TargetID, m.DataBlock.Flags)

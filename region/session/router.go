@@ -36,9 +36,10 @@ type Router struct {
 	// OnParted undoes OnGreeted: the viewer has gone, or has forgotten all and will be greeted anew.
 	OnParted []func(*region.Tx, *Session)
 
-	messaging messaging
-	routes    map[msg.ID]route // a nil route ignores its message on purpose
-	refused   *prometheus.CounterVec
+	messaging     messaging
+	routes        map[msg.ID]route // a nil route ignores its message on purpose
+	estateMethods map[string]func(context.Context, order) error
+	refused       *prometheus.CounterVec
 }
 
 // NewRouter returns a router that knows the messages which need nothing but the world.

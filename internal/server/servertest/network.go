@@ -30,7 +30,7 @@ func NewNetwork() *Network { return &Network{Network: memnet.New(1)} }
 func (n *Network) Start(t testing.TB, edits ...func(*config.Config)) *Grid {
 	t.Helper()
 	client := &http.Client{Transport: n.Transport()}
-	return start(t, server.Network{ListenStream: n.listenStream, ListenDatagram: n.Listen}, client, edits)
+	return start(t, server.Network{ListenStream: n.listenStream, ListenDatagram: n.Listen, DialStream: n.dial}, client, edits)
 }
 
 // Transport returns a new set of connections to the network's servers.
@@ -54,8 +54,12 @@ func (n *Network) dial(_ context.Context, _, address string) (net.Conn, error) {
 		return nil, err
 	}
 	n.mu.Lock()
-	l := n.listeners[to.Port()-1]
+	listeners := n.listeners
 	n.mu.Unlock()
+	if to.Port() == 0 || int(to.Port()) > len(listeners) {
+		return nil, syscall.ECONNREFUSED
+	}
+	l := listeners[to.Port()-1]
 	near, far := net.Pipe()
 	select {
 	case l.callers <- caller{far, l.addr}:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/store"
 )
@@ -124,7 +125,7 @@ func inParallel(ctx context.Context, ids []uuid.UUID, work func(context.Context,
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(transfersAtOnce)
 	for _, id := range ids {
-		group.Go(func() error { return work(ctx, id) })
+		group.Go(func() error { return contain.Call(func() error { return work(ctx, id) }) })
 	}
 	return group.Wait()
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/cluster"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/group"
 	"github.com/skerry-grid/skerry/internal/outbound"
 	"github.com/skerry-grid/skerry/internal/presence"
@@ -147,14 +148,14 @@ func (s *Service) later(what string, work func(context.Context) error) {
 type errands struct {
 	mu       sync.Mutex
 	finished bool
-	running  sync.WaitGroup
+	running  contain.Group
 }
 
 func (e *errands) start(work func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.finished {
-		go work()
+		contain.Go(work)
 	} else {
 		e.running.Go(work)
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	patrolInterval = 5 * time.Second
+	// PatrolInterval is the time between two rounds of Patrol.
+	PatrolInterval = 5 * time.Second
 	// The most visitors who are expected at once: from one grid, and in all.
 	maxExpectedFromGrid, maxExpected = 100, 500
 
@@ -74,26 +75,26 @@ func (all *stays) haveRoomFor(visitor agent.Identity) bool {
 	return expected < maxExpected && fromGrid < maxExpectedFromGrid
 }
 
-// Patrol logs out visitors whom the rules have come to keep from where they are, until ctx ends. It
-// polls, because rules come from other processes. It also ends the stays of those who have gone
-// without a word, as they do when another machine dies.
-func (s *Service) Patrol(ctx context.Context) {
+// Patrol returns a round to run at each PatrolInterval. It logs out visitors whom the rules have come
+// to keep from where they are, since rules come from other processes. It also ends the stays of those
+// who have gone without a word, as they do when another machine dies.
+func (s *Service) Patrol() func(context.Context) error {
 	var missed map[*stay]bool
-	for ticks := time.Tick(patrolInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
+	return func(ctx context.Context) (failure error) {
 		missing := map[*stay]bool{}
 		for _, st := range s.stays.visitors() {
 			at, err := s.config.Presence.Of(ctx, st.who.ID)
-			if missing[st] = errors.Is(err, presence.ErrNotFound); missing[st] && missed[st] {
+			switch missing[st] = errors.Is(err, presence.ErrNotFound); {
+			case missing[st] && missed[st]:
 				st.end(false)
-			} else if err == nil && errors.Is(s.Admit(ctx, st.who.Identity, at.Region), errDenied) {
+			case missing[st]:
+			case err != nil:
+				failure = err
+			case errors.Is(s.Admit(ctx, st.who.Identity, at.Region), errDenied):
 				s.later("log a visitor out", func(ctx context.Context) error { return s.config.Regions.Evict(ctx, st.who.ID, string(errDenied)) })
 			}
 		}
 		missed = missing
+		return failure
 	}
 }

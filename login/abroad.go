@@ -9,6 +9,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 )
 
@@ -67,10 +68,10 @@ func (s *Service) placeAbroad(ctx context.Context, session agent.Session, addres
 		return "uri:" + address, err
 	}
 	reply.setStart(start{kind: kind, Spot: goal.Spot}, ticket)
-	go func() {
+	contain.Go(func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startUpLimit)
 		defer cancel()
 		_ = ticket.Await(ctx) // a viewer that does not get there says so itself
-	}()
+	})
 	return "", nil
 }

@@ -58,6 +58,6 @@ func (s *Signal[T]) Listen(listener func(*Tx, T)) { s.listeners = append(s.liste
 
 func (s *Signal[T]) raise(tx *Tx, event T) {
 	for _, listener := range s.listeners {
-		listener(tx, event)
+		tx.apart(func() { listener(tx, event) })
 	}
 }

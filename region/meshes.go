@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/mesh"
 	"github.com/skerry-grid/skerry/region/physics"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -80,16 +81,17 @@ func (tx *Tx) readMeshes() {
 		m.warming = false
 		return
 	}
-	go func(r *Region, source MeshSource) {
+	r, source := tx.region, m.source
+	contain.Go(func() {
 		shapes := make([]*physics.Shape, len(batch))
 		for i, key := range batch {
-			shapes[i] = readShape(source, key)
+			contain.Do(func() { shapes[i] = readShape(source, key) })
 		}
 		_ = r.Call(context.Background(), func(tx *Tx) error { // which fails only if the region has stopped
 			tx.takeShapes(batch, shapes)
 			return nil
 		})
-	}(tx.region, m.source)
+	})
 }
 
 func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape) {

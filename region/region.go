@@ -8,11 +8,10 @@ package region
 import (
 	"context"
 	"errors"
-	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/terrain"
 )
@@ -26,11 +25,8 @@ const (
 	maxQueuedWork = 4096
 )
 
-var (
-	// ErrStopped means that the region no longer runs.
-	ErrStopped = errors.New("the region has stopped")
-	errPanic   = errors.New("the region failed at this work")
-)
+// ErrStopped means that the region no longer runs.
+var ErrStopped = errors.New("the region has stopped")
 
 // Config is what a region starts from.
 type Config struct {
@@ -49,6 +45,7 @@ type Region struct {
 	work    chan func(*Tx)
 	stopped chan struct{}
 	saver   saver
+	running bool // owned by the region's goroutine
 }
 
 // New builds a region that has no goroutine yet. Run gives it one; a test may use Do and Step.
@@ -72,6 +69,7 @@ func (r *Region) Info() atlas.Region { return r.info }
 // Run owns the world until ctx ends.
 func (r *Region) Run(ctx context.Context) {
 	defer close(r.stopped)
+	r.running = true
 	ticker := time.NewTicker(TickInterval)
 	defer ticker.Stop()
 	for {
@@ -105,7 +103,7 @@ func (r *Region) Post(work func(*Tx)) bool {
 func (r *Region) Call(ctx context.Context, work func(*Tx) error) error {
 	result := make(chan error, 1)
 	run := func(tx *Tx) {
-		err := errPanic
+		err := contain.ErrPanic
 		defer func() { result <- err }()
 		err = work(tx)
 	}
@@ -161,11 +159,17 @@ func (r *Region) Step() {
 
 // guard keeps one faulty handler from ending everyone's visit.
 func (r *Region) guard(work func(*Tx)) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			r.metrics.panics.Inc()
-			slog.Error("region work panicked", "region", r.info.Name, "panic", fault, "stack", string(debug.Stack()))
-		}
-	}()
+	defer r.outlivePanic()
 	r.Do(work)
+}
+
+// outlivePanic is deferred. A region without a goroutine is a test's, which must see the panic.
+func (r *Region) outlivePanic() {
+	if !r.running {
+		return
+	}
+	if fault := recover(); fault != nil {
+		r.metrics.panics.Inc()
+		contain.Report(fault, "region", r.info.Name)
+	}
 }

@@ -79,16 +79,23 @@ func (tx *Tx) Confine(p mgl32.Vec3) mgl32.Vec3 {
 func (tx *Tx) tick(now time.Time) {
 	step := min(max(now.Sub(tx.now), time.Millisecond), maxStep)
 	tx.now = now
-	tx.moveBodies(float32(step.Seconds()))
+	seconds := float32(step.Seconds())
+	tx.apart(func() { tx.moveBodies(seconds) })
 	for _, a := range tx.roster.all {
-		tx.move(a, float32(step.Seconds()))
+		tx.apart(func() { tx.move(a, seconds) })
 	}
-	tx.reportCollisions(float32(step.Seconds()))
-	tx.expireObjects()
+	tx.apart(func() { tx.reportCollisions(seconds) })
+	tx.apart(tx.expireObjects)
 	tx.events.Tick.raise(tx, step)
 	for _, a := range tx.roster.all {
 		tx.noteDrift(a)
 	}
 	tx.events.Publish.raise(tx, now)
 	tx.roster.forgetChanges()
+}
+
+// apart runs one part of some work, so that a panic which comes back at every tick stops only that part.
+func (tx *Tx) apart(part func()) {
+	defer tx.region.outlivePanic()
+	part()
 }

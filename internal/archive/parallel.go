@@ -6,6 +6,8 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // inParallel reads entries on all cores, and calls what each read returns in the entries' order.
@@ -21,7 +23,10 @@ func inParallel(ctx context.Context, entries []entry, step func(), read func(ent
 		for core := range cores {
 			readers.Go(func() (err error) {
 				for i := core; i < count && err == nil; i += cores {
-					takes[i], err = read(entries[i])
+					err = contain.Call(func() (err error) {
+						takes[i], err = read(entries[i])
+						return err
+					})
 				}
 				return err
 			})

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // A Method is work that any machine can ask of any other. Requests and replies travel as gobs.
@@ -84,7 +85,7 @@ func (m *Method[Request, Reply]) CallOthers(ctx context.Context, request Request
 	}
 	ctx, cancel := context.WithTimeout(ctx, lifeSpan)
 	defer cancel()
-	var calls sync.WaitGroup
+	var calls contain.Group
 	var mu sync.Mutex
 	for _, other := range others {
 		calls.Go(func() {

@@ -43,7 +43,7 @@ func New(db *store.DB) *Cluster {
 func (c *Cluster) Alone() bool { return !c.db.Shared() }
 
 // Join makes this a live machine that the others call at address. From then on the database takes
-// its writes only for as long as it is one, so the caller must run Heartbeat.
+// its writes only for as long as it is one, so the caller must call Beat.
 func (c *Cluster) Join(ctx context.Context, address string) (config *tls.Config, err error) {
 	c.Self.Address = address
 	if err := c.refuseNamesake(ctx); err != nil {
@@ -84,7 +84,7 @@ func (c *Cluster) refuseNamesake(ctx context.Context) error {
 	if err != nil || before == 0 {
 		return err
 	}
-	time.Sleep(2 * beatInterval)
+	time.Sleep(2 * BeatInterval)
 	after, err := lastBeat()
 	if after > before {
 		return fmt.Errorf("another running machine of the grid has the address %s: set machine and peers to this one's own", c.Self.Address)

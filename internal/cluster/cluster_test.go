@@ -13,6 +13,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/cluster"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
@@ -77,7 +78,7 @@ func TestAMachineThatLostItsLeaseCanWriteNothing(t *testing.T) {
 		t.Errorf("the holder is %v, %v", holder, err)
 	}
 	writeErr := stalled.db.Write(t.Context(), func(store.Tx) error { return errors.New("the work ran") })
-	if beatErr := stalled.Heartbeat(t.Context()); !errors.Is(writeErr, cluster.ErrExpelled) || !errors.Is(beatErr, cluster.ErrExpelled) {
+	if beatErr := stalled.Beat(t.Context()); !errors.Is(writeErr, cluster.ErrExpelled) || !errors.Is(beatErr, cluster.ErrExpelled) {
 		t.Errorf("a write gave %v, and a beat %v", writeErr, beatErr)
 	}
 }
@@ -90,7 +91,7 @@ func TestNobodyIsBuriedForAnOutageOfTheDatabase(t *testing.T) {
 	for _, m := range []machine{first, second} {
 		m.setClocks(t, "alive_until = "+longAgo+", steady_from = "+longAgo)
 	}
-	go func() { _ = first.Heartbeat(t.Context()) }() // nothing expels it
+	go contain.Every(t.Context(), cluster.BeatInterval, first.Beat, func(error) {})
 	for back := false; !back; {
 		others, err := second.Others(t.Context())
 		check(t, err)
@@ -123,7 +124,7 @@ func TestOnlyTheGridsOwnMachinesCanCall(t *testing.T) {
 func TestAnAddressIsTakenOverOnlyFromAMachineThatHasStopped(t *testing.T) {
 	database := storetest.Postgres(t)
 	running, stopped := join(t, database), join(t, database)
-	go func() { _ = running.Heartbeat(t.Context()) }() // nothing expels it
+	go contain.Every(t.Context(), cluster.BeatInterval, running.Beat, func(error) {})
 	for address, refused := range map[string]bool{running.Self.Address: true, stopped.Self.Address: false} {
 		if _, err := cluster.New(stopped.db).Join(t.Context(), address); (err != nil) != refused {
 			t.Errorf("joining gives %v, and is to be refused: %v", err, refused)

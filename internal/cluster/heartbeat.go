@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	beatInterval = time.Second
+	// BeatInterval is how often a machine must call Beat.
+	BeatInterval = time.Second
 	// lifeSpan is how long a machine counts as alive after a beat.
 	lifeSpan = 8 * time.Second
 
@@ -23,25 +24,8 @@ const (
 // ErrExpelled means that the others have taken this machine for dead, and have its regions.
 var ErrExpelled = errors.New("this machine was out of touch with the database for too long, and others have taken its regions")
 
-// Heartbeat keeps this machine alive until ctx ends, or until it returns ErrExpelled.
-func (c *Cluster) Heartbeat(ctx context.Context) error {
-	for beats := time.Tick(beatInterval); ; {
-		err := c.beat(ctx)
-		if errors.Is(err, ErrExpelled) {
-			return err
-		}
-		if err != nil && ctx.Err() == nil {
-			slog.Error("the database cannot be told that this machine lives", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-beats:
-		}
-	}
-}
-
-func (c *Cluster) beat(ctx context.Context) error {
+// Beat keeps this machine alive, unless it returns ErrExpelled.
+func (c *Cluster) Beat(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, lifeSpan/2)
 	defer cancel()
 	// After a lapse, a machine is steady again once it has beaten for a whole life span.

@@ -54,7 +54,7 @@ func (c *Cluster) Place(ctx context.Context, region uuid.UUID) (Machine, error) 
 			// One that has missed a few beats may be dead, and is given nothing new.
 			found, err = machines(ctx, q, `WHERE alive_until > `+now+` + $2
 				ORDER BY (SELECT count(*) FROM leases WHERE machine_id = id), id <> $1 LIMIT 1`,
-				c.Self.ID, (lifeSpan - 3*beatInterval).Milliseconds())
+				c.Self.ID, (lifeSpan - 3*BeatInterval).Milliseconds())
 		}
 		if len(found) == 0 {
 			return c.Self, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
@@ -51,7 +52,7 @@ func (h *Host) Receive(ctx context.Context, arrival travel.Arrival, seed string,
 		}
 		return err
 	}
-	go g.awaitFirstArrival(ticket)
+	contain.Go(func() { g.awaitFirstArrival(ticket) })
 	return ticket, nil
 }
 

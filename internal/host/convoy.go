@@ -13,6 +13,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/cluster"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -91,7 +92,7 @@ func (h *Host) watchFor(a admission) {
 		timer.Reset(handOffLimit)
 		return
 	}
-	cs.admitted[a] = time.AfterFunc(handOffLimit, func() {
+	cs.admitted[a] = contain.AfterFunc(handOffLimit, func() {
 		cs.mu.Lock()
 		delete(cs.admitted, a)
 		cs.mu.Unlock()
@@ -200,7 +201,7 @@ func (c *convoy) try(ctx context.Context) error {
 // handOver returns an error if the object stays, and otherwise once each rider has followed or not.
 func (c *convoy) handOver(ctx context.Context, contexts []context.Context, journeys []*journey) (verdict error) {
 	ready, decided := make(chan error, len(journeys)), make(chan struct{})
-	var riders sync.WaitGroup
+	var riders contain.Group
 	for i, j := range journeys {
 		riders.Go(func() {
 			c.follow(contexts[i], j, func(err error) (gone bool) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/region"
 )
 
@@ -36,7 +37,7 @@ func (g *guest) end(how exit, reason string) <-chan struct{} {
 		}
 		g.mu.Unlock()
 		g.endLife()
-		go g.leave(how, reason)
+		contain.Go(func() { g.leave(how, reason) })
 	})
 	return g.ended
 }
@@ -66,7 +67,7 @@ func (g *guest) leave(how exit, reason string) {
 	onlooker := g.isOnlooker()
 	if how != turnedAway && !onlooker {
 		if !g.host.config.Cluster.Alone() {
-			time.AfterFunc(farewellDelay, g.endSight)
+			contain.AfterFunc(farewellDelay, g.endSight)
 		}
 		if err := g.recordExit(last, wornIn); err != nil {
 			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
@@ -87,7 +88,7 @@ func (g *guest) leave(how exit, reason string) {
 			l.dismiss()
 			continue
 		case how == wentAbroad:
-			time.AfterFunc(farewellDelay, l.dismiss)
+			contain.AfterFunc(farewellDelay, l.dismiss)
 			continue
 		case main != nil && l != main:
 		case how == loggedOut:

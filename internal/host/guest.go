@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region/session"
 )
@@ -70,7 +71,7 @@ func (g *guest) asOrigin() origin {
 func newGuest(h *Host, client *session.Client, from origin) *guest {
 	g := &guest{host: h, client: client, ended: make(chan struct{}), links: map[uuid.UUID]*link{}}
 	g.escort, g.onlooker, g.viewer = from.escort, from.Onlooker, from.Viewer
-	g.stopLookingAfar, g.lapse = func() {}, time.AfterFunc(lapseLimit, g.endIfOnlooker)
+	g.stopLookingAfar, g.lapse = func() {}, contain.AfterFunc(lapseLimit, g.endIfOnlooker)
 	g.life, g.endLife = context.WithCancel(context.Background())
 	return g
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/cluster"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/wardrobe"
@@ -113,7 +114,7 @@ func (h *Host) expectHere(ctx context.Context, arrival travel.Arrival, from orig
 	} else if from.Onlooker {
 		g.lapse.Reset(lapseLimit)
 	} else if isNew {
-		go g.awaitFirstArrival(ticket)
+		contain.Go(func() { g.awaitFirstArrival(ticket) })
 	}
 	return ticket, err
 }

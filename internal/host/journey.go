@@ -8,6 +8,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/session"
@@ -41,7 +42,7 @@ func (h *Host) Teleport(agentID uuid.UUID, flags session.TeleportFlags, find tra
 	// A viewer that asks again while it is on its way is answered by the end of that journey.
 	if ctx, j := g.setOut(flags); j != nil {
 		j.from.session.BeginTeleport(flags)
-		go j.teleport(ctx, find)
+		contain.Go(func() { j.teleport(ctx, find) })
 	}
 }
 
@@ -59,7 +60,7 @@ func (h *Host) CancelTeleport(agentID uuid.UUID) {
 // Crossing hands the avatar over to a neighbour.
 func (l *link) Crossing(to atlas.Region) {
 	ctx, j := l.guest.setOut(0)
-	go func() {
+	contain.Go(func() {
 		if j == nil {
 			l.turnBack()
 			return
@@ -67,7 +68,7 @@ func (l *link) Crossing(to atlas.Region) {
 		err := l.guest.host.mover.HandOver(ctx, j, l.goalOver(to), travel.ByCrossing)
 		j.finish(err)
 		l.session.Fail(err)
-	}()
+	})
 }
 
 func (l *link) goalOver(neighbour atlas.Region) travel.Goal {
@@ -127,7 +128,7 @@ func (j *journey) finish(err error) {
 	if g := j.from.guest; j.close() {
 		g.end(vanished, "")
 	} else if err != nil {
-		time.AfterFunc(borderRest, g.lookAround) // which also lets go of the destination
+		contain.AfterFunc(borderRest, g.lookAround) // which also lets go of the destination
 	}
 }
 
@@ -165,5 +166,5 @@ func (l *link) turnBack() {
 			tx.Stay(a)
 		}
 	})
-	time.AfterFunc(borderRest, l.guest.markExits)
+	contain.AfterFunc(borderRest, l.guest.markExits)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -129,17 +130,17 @@ func (l *link) Connected() {
 	if !open {
 		l.dismiss()
 	} else if !expected {
-		go func() {
+		contain.Go(func() {
 			l.call(l.session.Greet)
 			l.guest.markExits()
-		}()
+		})
 	}
 }
 
 // Unwelcome has the link dropped once the viewer knows that its avatar is elsewhere.
 func (l *link) Unwelcome() {
 	l.unwelcome.Store(true)
-	go l.guest.lookAround()
+	contain.Go(l.guest.lookAround)
 }
 
 // LoggedOut ends the login.
@@ -155,9 +156,9 @@ func (l *link) Disconnected(error) {
 	g.mu.Unlock()
 	switch {
 	case !open: // a stray farewell would be taken for that of the port's next region
-		time.AfterFunc(strayLimit, l.givePortBack)
+		contain.AfterFunc(strayLimit, l.givePortBack)
 	case !isMain:
-		go g.drop(l)
+		contain.Go(func() { g.drop(l) })
 	case !travelling:
 		g.end(vanished, "")
 	}
@@ -186,7 +187,7 @@ func (l *link) close() bool {
 // when it does, for it would take the port's next region to be this one.
 func (l *link) dismiss() {
 	if l.session.Circuit() == nil {
-		time.AfterFunc(knockLimit, l.hangUp)
+		contain.AfterFunc(knockLimit, l.hangUp)
 		return
 	}
 	l.session.Disable()
@@ -221,6 +222,6 @@ func (l *link) givePortBack() {
 	defer g.mu.Unlock()
 	if g.shortOfPorts {
 		g.shortOfPorts = false
-		go g.lookAround()
+		contain.Go(g.lookAround)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/cluster"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 )
 
@@ -77,7 +78,7 @@ func (h *Host) promise(ctx context.Context, e expecting) (promise, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.waits[id] = ticket.Await
-	time.AfterFunc(firstArrivalLimit, func() {
+	contain.AfterFunc(firstArrivalLimit, func() {
 		_, _ = m.verdict(context.Background(), awaiting{id, true}) // for a machine that died before it asked
 		m.mu.Lock()
 		defer m.mu.Unlock()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/session"
@@ -125,7 +126,7 @@ func (g *guest) lookAfar(main *link, regions []uuid.UUID) {
 	g.stopLookingAfar()
 	ctx, stop := context.WithCancel(g.life)
 	g.stopLookingAfar = stop
-	go g.repeatSight(ctx, main, regions)
+	contain.Go(func() { g.repeatSight(ctx, main, regions) })
 }
 
 func (g *guest) repeatSight(ctx context.Context, main *link, regions []uuid.UUID) {

@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -39,14 +40,15 @@ type door struct {
 func newPorts(sockets []lludp.Socket, registerer prometheus.Registerer) *ports {
 	p, stats := &ports{doors: map[door]*link{}, freed: make(chan struct{})}, &lludp.Stats{}
 	for port, socket := range sockets {
-		admit := func(from netip.AddrPort, hello *msg.UseCircuitCode, circuit *lludp.Circuit) lludp.Handler {
+		admit := func(from netip.AddrPort, hello *msg.UseCircuitCode, circuit *lludp.Circuit) (handler lludp.Handler) {
 			p.mu.Lock()
 			l := p.doors[door{hello.CircuitCode.ID, port}]
 			p.mu.Unlock()
 			if l == nil {
 				return nil
 			}
-			return l.admit(from, hello.CircuitCode, circuit)
+			contain.Do(func() { handler = l.admit(from, hello.CircuitCode, circuit) })
+			return handler
 		}
 		p.endpoints = append(p.endpoints, lludp.NewEndpoint(socket, lludp.Config{Admit: admit, KeepAlive: keepAlive, Stats: stats}))
 	}

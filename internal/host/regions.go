@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/session"
 )
@@ -148,7 +149,7 @@ func (rs *regions) isClosed() bool {
 
 func (b *berth) start(hub *session.Hub) {
 	running, stopRunning := context.WithCancel(context.Background())
-	var goroutines sync.WaitGroup
+	var goroutines contain.Group
 	goroutines.Go(func() { hub.Region().Run(running) })
 	goroutines.Go(func() { keepSaved(running, hub) })
 	b.hub, b.stop = hub, func() {
@@ -159,20 +160,16 @@ func (b *berth) start(hub *session.Hub) {
 
 // keepSaved logs a failure once, and tells those who are there, so that they stop building.
 func keepSaved(ctx context.Context, hub *session.Hub) {
-	r, failing := hub.Region(), false
-	for ticks := time.Tick(saveInterval); ; {
-		select {
-		case <-ctx.Done():
+	r := hub.Region()
+	contain.Every(ctx, saveInterval, r.Save, func(err error) {
+		if err == nil {
+			slog.Info("a region is saved again", "region", r.Info().Name)
+			hub.Announce("This region is being saved again, with all its changes.")
 			return
-		case <-ticks:
 		}
-		err := r.Save(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			slog.Error("a region cannot be saved, and will keep trying", "region", r.Info().Name, "error", err)
-			hub.Announce("This region cannot be saved at the moment. Changes will be lost if it stops.")
-		}
-		failing = err != nil
-	}
+		slog.Error("a region cannot be saved, and will keep trying", "region", r.Info().Name, "error", err)
+		hub.Announce("This region cannot be saved at the moment. Changes will be lost if it stops.")
+	})
 }
 
 func (rs *regions) release(b *berth) {
@@ -182,7 +179,7 @@ func (rs *regions) release(b *berth) {
 		return
 	}
 	if b.doze == nil {
-		b.doze = time.AfterFunc(drowsiness, func() { rs.doze(b) })
+		b.doze = contain.AfterFunc(drowsiness, func() { rs.doze(b) })
 	} else {
 		b.doze.Reset(drowsiness)
 	}

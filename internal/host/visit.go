@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"time"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
 )
@@ -72,7 +72,7 @@ func (l *link) Arrived(spot atlas.Spot) {
 	if previous == nil && g.escort != nil {
 		g.escort.Arrived()
 	}
-	go l.settle(v, previous, spot)
+	contain.Go(func() { l.settle(v, previous, spot) })
 }
 
 // settle follows an arrival. The old region is not taken from the viewer before it knows the new
@@ -102,7 +102,7 @@ func (l *link) settle(v *visit, previous *link, spot atlas.Spot) {
 	case <-l.closed:
 	}
 	if v.means != travel.ByLogin {
-		time.AfterFunc(strayLimit, l.reintroduce)
+		contain.AfterFunc(strayLimit, l.reintroduce)
 	}
 	g.mu.Lock()
 	l.settled = true

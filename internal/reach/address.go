@@ -16,8 +16,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 )
 
-// lookupInterval is how often the public host is looked up again, for a line whose address changes.
-const lookupInterval = time.Minute
+// LookupInterval is how often the public host is looked up again, for a line whose address changes.
+const LookupInterval = time.Minute
 
 // A Resolver looks up hosts, as net.Resolver does.
 type Resolver interface {
@@ -42,7 +42,7 @@ func NewAddress(ctx context.Context, settings config.Config, bound netip.AddrPor
 		return nil, err
 	}
 	a := &Address{URL: base, resolver: resolver, port: bound.Port()}
-	if err := a.lookUp(ctx); err != nil {
+	if err := a.LookUp(ctx); err != nil {
 		return nil, err
 	}
 	// An operator who names a private address means it, as for a container's published ports.
@@ -62,8 +62,8 @@ func NewAddress(ctx context.Context, settings config.Config, bound netip.AddrPor
 // IP is the public IPv4 address.
 func (a *Address) IP() netip.Addr { return *a.ip.Load() }
 
-// lookUp keeps the address that it has for as long as the host still has it.
-func (a *Address) lookUp(ctx context.Context) error {
+// LookUp keeps the address that it has for as long as the host still has it.
+func (a *Address) LookUp(ctx context.Context) error {
 	ips, err := a.resolver.LookupNetIP(ctx, "ip4", a.URL.Hostname())
 	if err != nil {
 		return fmt.Errorf("the public host has no IPv4 address, which viewers need: %w", err)
@@ -76,20 +76,6 @@ func (a *Address) lookUp(ctx context.Context) error {
 		slog.Info("the public address has changed", "from", *known, "to", a.IP())
 	}
 	return nil
-}
-
-// Follow keeps the public address up to date until ctx ends.
-func (a *Address) Follow(ctx context.Context) {
-	for ticks := time.Tick(lookupInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
-		if err := a.lookUp(ctx); err != nil && ctx.Err() == nil {
-			slog.Warn("the public address stays as it was", "error", err)
-		}
-	}
 }
 
 // From gives a viewer on the server's own network the address there, so that the router need not

@@ -8,8 +8,6 @@ import (
 	"net/netip"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/reach"
@@ -33,24 +31,23 @@ func (n *nameServer) LookupNetIP(context.Context, string, string) ([]netip.Addr,
 }
 
 func TestAChangedPublicAddressIsFollowed(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		first, second := netip.MustParseAddr("203.0.113.1"), netip.MustParseAddr("203.0.113.2")
-		var names nameServer
-		names.answer.Store(&first)
-		a, err := reach.NewAddress(t.Context(), config.Config{Public: "Grid.Example"}, netip.MustParseAddrPort("127.0.0.1:9000"), &names)
-		check(t, err)
-		go a.Follow(t.Context())
-		for _, step := range []struct {
-			answer *netip.Addr
-			want   netip.Addr
-		}{{nil, first}, {&second, second}} {
-			names.answer.Store(step.answer)
-			time.Sleep(61 * time.Second)
-			if ip, url := a.From(netip.MustParseAddr("198.51.100.7")); ip != step.want || url != "http://grid.example:9000" {
-				t.Errorf("viewers are sent to %v and %s, want %v", ip, url, step.want)
-			}
+	first, second := netip.MustParseAddr("203.0.113.1"), netip.MustParseAddr("203.0.113.2")
+	var names nameServer
+	names.answer.Store(&first)
+	a, err := reach.NewAddress(t.Context(), config.Config{Public: "Grid.Example"}, netip.MustParseAddrPort("127.0.0.1:9000"), &names)
+	check(t, err)
+	for _, step := range []struct {
+		answer *netip.Addr
+		want   netip.Addr
+	}{{nil, first}, {&second, second}} {
+		names.answer.Store(step.answer)
+		if err := a.LookUp(t.Context()); (err == nil) != (step.answer != nil) {
+			t.Errorf("the answer %v gives %v", step.answer, err)
 		}
-	})
+		if ip, url := a.From(netip.MustParseAddr("198.51.100.7")); ip != step.want || url != "http://grid.example:9000" {
+			t.Errorf("viewers are sent to %v and %s, want %v", ip, url, step.want)
+		}
+	}
 }
 
 func TestOnlyAListedProxyIsBelieved(t *testing.T) {

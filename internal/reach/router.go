@@ -12,10 +12,12 @@ import (
 )
 
 const (
-	// A mapping lapses by itself after a crash. A router that restarts has forgotten it.
-	mappingLife, renewalInterval = time.Hour, 5 * time.Minute
-	routerLimit                  = 30 * time.Second
-	unmapLimit                   = 3 * time.Second
+	// mappingLife lets a mapping lapse by itself after a crash.
+	mappingLife = time.Hour
+	// RenewalInterval is much shorter, since a router that restarts has forgotten the mapping.
+	RenewalInterval = 5 * time.Minute
+	routerLimit     = 30 * time.Second
+	unmapLimit      = 3 * time.Second
 )
 
 // A Port is one that a router is to pass on to this machine, under the same number.
@@ -32,25 +34,25 @@ type router interface {
 	DeletePortMappingCtx(ctx context.Context, remoteHost string, externalPort uint16, protocol string) error
 }
 
-// MapPorts has the network's UPnP router pass ports on, until ctx ends. It reports each try.
-func MapPorts(ctx context.Context, ports []Port, report func(error)) {
-	var mapped router
-	for renewals := time.Tick(renewalInterval); ; {
-		r, err := mapOnce(ctx, ports)
-		if r != nil {
-			mapped = r
-		}
-		if ctx.Err() == nil {
-			report(err)
-		}
-		select {
-		case <-ctx.Done():
-			if mapped != nil {
-				unmap(mapped, ports)
-			}
-			return
-		case <-renewals:
-		}
+// A Mapping has the network's UPnP router pass ports on. It is for one goroutine at a time.
+type Mapping struct {
+	Ports  []Port
+	router router // the last that answered
+}
+
+// Renew maps the ports, and is to be called at each RenewalInterval.
+func (m *Mapping) Renew(ctx context.Context) error {
+	r, err := mapOnce(ctx, m.Ports)
+	if r != nil {
+		m.router = r
+	}
+	return err
+}
+
+// Close has the router forget the ports.
+func (m *Mapping) Close() {
+	if m.router != nil {
+		unmap(m.router, m.Ports)
 	}
 }
 

@@ -1,7 +1,6 @@
 package reach_test
 
 import (
-	"context"
 	"encoding/xml"
 	"fmt"
 	"net"
@@ -83,11 +82,9 @@ func TestPortsAreMappedWhileTheServerRuns(t *testing.T) {
 		return
 	}
 	requests := mockRouter(t)
-	running, stop := context.WithCancel(t.Context())
-	reach.MapPorts(running, []reach.Port{{Protocol: "TCP", Number: 9000}, {Protocol: "UDP", Number: 9001}}, func(err error) {
-		check(t, err)
-		stop()
-	})
+	mapping := reach.Mapping{Ports: []reach.Port{{Protocol: "TCP", Number: 9000}, {Protocol: "UDP", Number: 9001}}}
+	check(t, mapping.Renew(t.Context()))
+	mapping.Close()
 	var got []string
 	for range len(requests) {
 		got = append(got, <-requests)

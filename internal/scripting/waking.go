@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/host"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region"
@@ -100,7 +101,7 @@ func (w *Waker) wakeBy(id uuid.UUID, due time.Time) {
 	case w.alarms == nil:
 		w.alarms = map[uuid.UUID]*alarm{}
 	}
-	w.alarms[id] = &alarm{time.AfterFunc(time.Until(due), func() { w.wake(id) }), due}
+	w.alarms[id] = &alarm{contain.AfterFunc(time.Until(due), func() { w.wake(id) }), due}
 }
 
 func (w *Waker) wake(id uuid.UUID) {

@@ -58,7 +58,7 @@ func (s *Server) addLogin() {
 		Destination: s.Host, Evictor: s.hypergrid, Friends: s.friends.List, Abroad: s.hypergrid, StartAbroad: s.config.StartAbroad,
 	}, s.registry)
 	s.login.Mount(s.mux, s.calls)
-	s.background.Go(func() { s.login.EnforceBans(s.life) })
+	s.every(login.BanInterval, "banned residents cannot be logged out", s.login.EnforceBans)
 }
 
 func (s *Server) addAvatars() {

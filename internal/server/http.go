@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -55,6 +56,8 @@ func newRegistry(g *grid.Grid) *prometheus.Registry {
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "skerry_store_errors_total", Help: "Transactions that the database failed."},
 			func() float64 { return float64(g.DB.Failures()) }),
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "skerry_panics_total", Help: "Work of any kind that ended in a fault of the server."},
+			func() float64 { return float64(contain.Panics()) }),
 	)
 	return registry
 }

@@ -38,7 +38,7 @@ func (s *Server) addHypergrid() {
 	g.Assets.OnMissing(s.hypergrid.Fetch)
 	g.Inventory.UseAbroad(inventory.Abroad{Secure: g.Assets.Secure, FindFolder: s.hypergrid.FindFolder})
 	s.worldMap.Add(worldmap.Source{Search: s.searchAbroad})
-	s.background.Go(func() { s.hypergrid.Patrol(s.life) })
+	s.every(hypergrid.PatrolInterval, "the rules for visitors cannot be enforced", s.hypergrid.Patrol())
 }
 
 func (s *Server) gate() hypergrid.Gate {

@@ -37,12 +37,16 @@ func (s *Server) keepInTouch() {
 		return
 	}
 	s.peers = s.serveHTTP(s.sockets.peers, s.cluster.Calls)
-	s.background.Go(func() {
-		if err := s.cluster.Heartbeat(s.life); err != nil {
-			s.Failed <- err
-		}
-	})
+	s.every(cluster.BeatInterval, "the database cannot be told that this machine lives", s.beat)
 	s.every(burialInterval, "the regions of dead machines cannot be taken over", s.takeOver)
+}
+
+func (s *Server) beat(ctx context.Context) error {
+	err := s.cluster.Beat(ctx)
+	if errors.Is(err, cluster.ErrExpelled) && len(s.Failed) == 0 {
+		s.Failed <- err
+	}
+	return err
 }
 
 // takeOver wakes each region of a dead machine, which then stays awake if it has work.

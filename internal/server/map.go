@@ -19,7 +19,7 @@ func (s *Server) addMap() {
 			return s.building.Each(ctx, regionID, use)
 		},
 	})
-	s.background.Go(func() { s.worldMap.Paint(s.life) })
+	s.keep(s.worldMap.Paint)
 	s.mux.Handle("GET /{tile}", s.worldMap) // a pattern cannot match a part of a name
 	session.WorldMap{Map: s.worldMap, Atlas: g.Atlas, Awake: s.Host.Awake}.Route(s.router)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/caps"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -41,7 +42,7 @@ func (s *Server) physicsData(ctx context.Context, grant *caps.Grant, request lls
 
 func (s *Server) convey(tx *region.Tx, crossing region.ObjectCrossing) {
 	from := tx.Region()
-	go s.Host.Convey(s.life, from, crossing)
+	contain.Go(func() { s.Host.Convey(s.life, from, crossing) })
 }
 
 func (s *Server) readMesh(ctx context.Context, id uuid.UUID) ([]byte, error) {
@@ -66,7 +67,8 @@ func (s *Server) reportFrozen() func(*region.Tx, *prim.Object) {
 			viewer.Alert(text)
 		} else if tx.Now().Sub(written[owner]) >= time.Hour {
 			written[owner] = tx.Now()
-			go s.post.SendFromObject(s.life, owner, session.ObjectMessage(world.Speaker{ID: o.ID(), Name: name, Position: o.Position}, tx.Info(), owner, text))
+			message := session.ObjectMessage(world.Speaker{ID: o.ID(), Name: name, Position: o.Position}, tx.Info(), owner, text)
+			contain.Go(func() { s.post.SendFromObject(s.life, owner, message) })
 		}
 	}
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -14,8 +13,9 @@ import (
 
 // reachability is what the server knows of whether others can get to it.
 type reachability struct {
-	probe  doctor.Probe
-	router atomic.Pointer[doctor.Finding] // nil until it has been asked to map ports
+	probe   doctor.Probe
+	mapping reach.Mapping
+	router  atomic.Pointer[doctor.Finding] // nil until it has been asked to map ports
 }
 
 // addReach follows the public address, and opens ports on the router if the operator has asked.
@@ -31,19 +31,21 @@ func (s *Server) addReach() {
 	if port := s.solipsisAddress().Port(); port != 0 {
 		ports = append(ports, reach.Port{Protocol: "UDP", Number: port})
 	}
-	s.background.Go(func() { s.sockets.address.Follow(s.life) })
+	s.every(reach.LookupInterval, "the public host cannot be looked up, so its address stays as it was", s.sockets.address.LookUp)
 	if s.config.MapPorts {
-		s.background.Go(func() { reach.MapPorts(s.life, ports, s.noteMapping) })
+		s.reachability.mapping.Ports = ports
+		s.every(reach.RenewalInterval, "ports cannot be mapped", s.mapPorts)
 	}
 }
 
-func (s *Server) noteMapping(err error) {
+func (s *Server) mapPorts(ctx context.Context) error {
+	err := s.reachability.mapping.Renew(ctx)
 	finding := doctor.Finding{Text: "The router passes the grid's ports on."}
 	if err != nil {
-		slog.Warn("ports could not be mapped", "error", err)
 		finding = doctor.Finding{Text: "Ports could not be mapped: " + err.Error() + ".", Mend: "Turn UPnP on in the router, or forward the ports there yourself."}
 	}
 	s.reachability.router.Store(&finding)
+	return err
 }
 
 // count sums the samples of a counter.

@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/config"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/group/desk"
 	"github.com/skerry-grid/skerry/internal/host"
@@ -80,7 +81,8 @@ type Server struct {
 	// life ends at shutdown, and with it the background work.
 	life       context.Context
 	endLife    context.CancelFunc
-	background sync.WaitGroup
+	background contain.Group
+	troubles   sync.Map // what background work is failing at, and its error
 }
 
 // Start serves the grid of a data folder until Close. The caller closes the grid after that.
@@ -124,5 +126,6 @@ func (s *Server) Close() error {
 		err = errors.Join(err, s.peers.Close())
 	}
 	s.background.Wait()
+	s.reachability.mapping.Close()
 	return errors.Join(err, s.leave(), s.lock.Close())
 }

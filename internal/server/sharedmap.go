@@ -28,7 +28,7 @@ func (s *Server) addSharedMap() {
 	s.mux.Handle("GET "+sharedmap.RosterPath, service)
 	s.worldMap.Add(service.Source())
 	s.guide.Abroad = sharedAbroad{s.hypergrid, service}
-	s.background.Go(func() { service.Run(s.life) })
+	s.keep(service.Run)
 }
 
 // solipsisAddress has by default the port after the viewers', or any port if theirs are any.

@@ -15,11 +15,11 @@ func (s *Server) addSocial() {
 	})
 	s.post.Route(s.router)
 	s.post.Mount(s.calls)
-	s.background.Go(func() { s.post.RunCouriers(s.life) })
+	s.keep(s.post.RunCouriers)
 	s.friends = social.NewFriends(s.post)
 	s.friends.Route(s.router)
 	s.friends.Mount(s.mux)
-	s.background.Go(func() { s.friends.Watch(s.life) })
+	s.keep(s.friends.Watch)
 	s.chats = social.NewChats(s.post)
 	s.chats.Route(s.router, s.caps)
 }

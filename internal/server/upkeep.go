@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -66,22 +65,5 @@ func (s *Server) checkpoint(ctx context.Context) error {
 	return backup.Checkpoint(ctx, s.Grid.DB, func(ctx context.Context) (int, error) {
 		others, err := s.cluster.Others(ctx)
 		return 1 + len(others), err
-	})
-}
-
-// every runs work now and at each interval, until shutdown. It logs the first of a run of failures.
-func (s *Server) every(interval time.Duration, trouble string, work func(context.Context) error) {
-	s.background.Go(func() {
-		for ticks, failing := time.Tick(interval), false; s.life.Err() == nil; {
-			err := work(s.life)
-			if err != nil && !failing && s.life.Err() == nil {
-				slog.Error(trouble, "error", err)
-			}
-			failing = err != nil
-			select {
-			case <-s.life.Done():
-			case <-ticks:
-			}
-		}
 	})
 }

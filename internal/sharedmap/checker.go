@@ -5,11 +5,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // These bound what claims can cost us, and the gatekeepers that they name.
@@ -48,7 +48,7 @@ type checker struct {
 	busy      map[solipsis.Fingerprint]bool
 	resting   map[solipsis.Fingerprint]time.Time // until when
 	findings  chan findings
-	inquiries sync.WaitGroup
+	inquiries contain.Group
 }
 
 // findings are what an inquiry learned: it stops at the first word that fails.

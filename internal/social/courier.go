@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/url"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,6 +13,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
@@ -45,7 +45,7 @@ func (p *Post) whereabouts(ctx context.Context, who agent.Identity) (hypergrid.G
 
 // RunCouriers carries stored letters to other grids until ctx ends.
 func (p *Post) RunCouriers(ctx context.Context) {
-	var couriers sync.WaitGroup
+	var couriers contain.Group
 	defer couriers.Wait()
 	busy, returned := map[hypergrid.Grid]bool{}, make(chan hypergrid.Grid, maxCouriers)
 	for rounds := time.Tick(roundInterval); ; {

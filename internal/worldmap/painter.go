@@ -15,6 +15,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/edition"
 	"github.com/skerry-grid/skerry/internal/store"
 )
@@ -62,7 +63,7 @@ func (m *Map) Paint(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case id := <-m.orders.queue:
-			if err := m.redraw(ctx, id); err != nil && ctx.Err() == nil {
+			if err := contain.Call(func() error { return m.redraw(ctx, id) }); err != nil && ctx.Err() == nil {
 				slog.Error("a region cannot be drawn for the map", "region", id, "error", err)
 			}
 			m.orders.finish(id)

@@ -2,12 +2,11 @@ package script
 
 import (
 	"errors"
-	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/script/vm"
 )
@@ -240,7 +239,7 @@ func (s *Script) run() (burnt int) {
 	defer func() {
 		s.inTurn = false
 		if fault := recover(); fault != nil {
-			slog.Error("a script's call panicked", "panic", fault, "stack", string(debug.Stack()))
+			contain.Report(fault)
 			s.fail(errors.New("the server failed at this script's work"))
 		}
 	}()

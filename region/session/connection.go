@@ -1,6 +1,7 @@
 package session
 
 import (
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -26,11 +27,14 @@ func (s *Session) Connect(circuit *lludp.Circuit) lludp.Handler {
 	return connection{s, circuit}
 }
 
-func (c connection) HandleMessage(id msg.ID, body []byte) bool { return c.session.receive(id, body) }
+func (c connection) HandleMessage(id msg.ID, body []byte) (taken bool) {
+	// One that panics is taken, or the viewer would send it again.
+	return !contain.Do(func() { taken = c.session.receive(id, body) }) || taken
+}
 
 func (c connection) HandleClose(reason error) {
 	if c.session.Circuit() == c.circuit {
-		c.session.owner.Disconnected(reason)
+		contain.Do(func() { c.session.owner.Disconnected(reason) })
 	}
 }
 

@@ -2,10 +2,10 @@ package session
 
 import (
 	"context"
-	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // errandLimit is the time that one errand may take.
@@ -25,7 +25,7 @@ func (e *errands) add(errand func(context.Context)) {
 	e.waiting = append(e.waiting, errand)
 	if !e.running {
 		e.running = true
-		go e.run()
+		contain.Go(e.run)
 	}
 }
 
@@ -48,10 +48,5 @@ func (e *errands) take() (batch []func(context.Context)) {
 func runErrand(errand func(context.Context)) {
 	ctx, cancel := context.WithTimeout(context.Background(), errandLimit)
 	defer cancel()
-	defer func() {
-		if fault := recover(); fault != nil {
-			slog.Error("a viewer's request panicked", "panic", fault, "stack", string(debug.Stack()))
-		}
-	}()
-	errand(ctx)
+	contain.Do(func() { errand(ctx) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/inventory"
 )
 
@@ -104,7 +105,7 @@ func (s *Session) showOffer(service *inventory.Service, offer inventory.Offer, m
 		return
 	}
 	receipt := s.SendInstantMessage(offer.GiverID, m)
-	go func() {
+	contain.Go(func() {
 		if !receipt.Acknowledged() {
 			s.offers.Delete(offer.ID)
 			return
@@ -112,7 +113,7 @@ func (s *Session) showOffer(service *inventory.Service, offer inventory.Offer, m
 		s.Later(func(ctx context.Context) error {
 			return service.Edit(ctx, s.Agent.ID, func(e inventory.Editor) error { return e.MarkTold(ctx, offer) })
 		})
-	}()
+	})
 }
 
 func (v Inventories) answerOffer(ctx context.Context, s *Session, m InstantMessage) error {

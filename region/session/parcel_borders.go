@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
@@ -113,5 +114,5 @@ func (b Borders) expel(s *Session, t region.Trespass) {
 
 // logOut does not wait, since an eviction itself waits for the client's errands.
 func logOut(usher Usher, agentID uuid.UUID, reason string) {
-	go func() { _ = usher.Evict(context.Background(), agentID, reason) }() // only its context can fail it
+	contain.Go(func() { _ = usher.Evict(context.Background(), agentID, reason) }) // only its context can fail it
 }

@@ -94,8 +94,7 @@ func (b *babbler) message(id msg.ID) msg.Message {
 	return m
 }
 
-// The sender owns the region, so that few messages stop at a check of rights. TestMain
-// notices the panics that the server outlives.
+// The sender owns the region, so that few messages stop at a check of rights.
 func TestNonsenseInEveryMessageBreaksNothing(t *testing.T) {
 	t.Parallel()
 	rounds, err := strconv.Atoi(os.Getenv("SKERRY_TEST_NONSENSE"))

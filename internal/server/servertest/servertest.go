@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/config"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/reach/reachtest"
 	"github.com/skerry-grid/skerry/internal/server"
@@ -33,6 +34,8 @@ type Grid struct {
 	Admin account.Account
 	// HTTP reaches the grid.
 	HTTP *http.Client
+	// MayPanic is for a test that causes panics, which otherwise fail it and all that run beside it.
+	MayPanic bool
 
 	t        testing.TB
 	network  server.Network
@@ -57,7 +60,12 @@ func start(t testing.TB, network server.Network, client *http.Client, edits []fu
 	g := &Grid{t: t, Dir: t.TempDir(), settings: config.Default(), network: network, HTTP: client}
 	g.settings.Listen, g.settings.Metrics = "127.0.0.1:0", "127.0.0.1:0"
 	g.start(edits)
-	t.Cleanup(g.Stop)
+	panics := contain.Panics()
+	t.Cleanup(func() {
+		if g.Stop(); contain.Panics() > panics && !g.MayPanic {
+			t.Error("a server of this process panicked: see the log")
+		}
+	})
 
 	var err error
 	g.Home, err = g.Grid.Atlas.Default(t.Context())

@@ -2,10 +2,10 @@ package world
 
 import (
 	"context"
-	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 const (
@@ -42,7 +42,7 @@ func (s *Scripts) aside(work errand) {
 	e.waiting = append(e.waiting, work)
 	if e.runners < errandRunners {
 		e.runners++
-		go e.run()
+		contain.Go(e.run)
 	}
 }
 
@@ -53,7 +53,7 @@ func (s *Scripts) apart(work errand) {
 		return
 	}
 	s.errands.underWay++
-	go s.errands.perform(work)
+	contain.Go(func() { s.errands.perform(work) })
 }
 
 func (e *errands) run() {
@@ -77,15 +77,10 @@ func (e *errands) perform(work errand) {
 	ctx, cancel := context.WithTimeout(context.Background(), errandLimit)
 	defer cancel()
 	finish := func() {}
-	defer func() {
-		if fault := recover(); fault != nil {
-			slog.Error("a script's errand panicked", "panic", fault, "stack", string(debug.Stack()))
-		}
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		e.done = append(e.done, finish)
-	}()
-	finish = work(ctx)
+	contain.Do(func() { finish = work(ctx) })
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.done = append(e.done, finish)
 }
 
 // finishErrands leaves what it has no time for to the next tick.

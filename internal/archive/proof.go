@@ -63,7 +63,7 @@ func heldBy(data []byte) (held []uuid.UUID) {
 	for _, item := range card.Items {
 		held = append(held, item.AssetID)
 	}
-	for _, need := range append(dependency.OfObjects(objects), dependency.Of(asset.Asset{Type: asset.Notecard, Data: data})...) {
+	for _, need := range dependency.OfObjects(objects) {
 		if need.Held {
 			held = append(held, need.ID)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/asset/format"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -34,9 +35,6 @@ func possible(t asset.Type) bool {
 	return false
 }
 
-// writtenID matches an id, with the word before it if that introduces an item in a notecard.
-var writtenID = regexp.MustCompile(`(asset_id\s+)?([[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})`)
-
 // Of lists what an asset names itself, perhaps with repeats. A damaged asset needs nothing.
 func Of(a asset.Asset) []Need {
 	switch {
@@ -47,13 +45,13 @@ func Of(a asset.Asset) []Need {
 		return OfObjects(objects)
 	case a.Type.IsWearable(): // the ids before its textures are people's
 		_, textures, _ := bytes.Cut(a.Data, []byte("\ntextures"))
-		return written(textures, false)
+		return written(textures)
 	case a.Type == asset.Notecard:
-		if items, text, found := bytes.Cut(a.Data, []byte("\nText length")); found {
-			return append(written(items, true), written(text, false)...)
+		if card, err := format.ParseNotecard(a.Data); err == nil {
+			return ofNotecard(card)
 		}
 	}
-	return written(a.Data, false)
+	return written(a.Data)
 }
 
 // OfObjects lists what objects name themselves.
@@ -71,10 +69,22 @@ func OfObjects(objects []*prim.Object) (needs []Need) {
 	return needs
 }
 
-func written(text []byte, onlyItems bool) (needs []Need) {
-	for _, match := range writtenID.FindAllSubmatch(text, -1) {
-		if id := uuid.MustParse(string(match[2])); id != uuid.Nil && (!onlyItems || match[1] != nil) {
-			needs = append(needs, Need{id, onlyItems})
+// ofNotecard only mentions a landmark, since an author may embed one with any id.
+func ofNotecard(card format.Notecard) (needs []Need) {
+	for _, item := range card.Items {
+		if item.AssetID != uuid.Nil {
+			needs = append(needs, Need{item.AssetID, item.AssetType != asset.Landmark})
+		}
+	}
+	return append(needs, written([]byte(card.Text))...)
+}
+
+var writtenID = regexp.MustCompile(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+
+func written(text []byte) (needs []Need) {
+	for _, match := range writtenID.FindAll(text, -1) {
+		if id := uuid.MustParse(string(match)); id != uuid.Nil {
+			needs = append(needs, Need{ID: id})
 		}
 	}
 	return needs

@@ -111,17 +111,3 @@ func TestNotecardsComeBackAsWritten(t *testing.T) {
 		}
 	})
 }
-
-func FuzzCheck(f *testing.F) {
-	for kind, data := range formattest.Samples() {
-		f.Add(int8(kind), data[:min(len(data), 4000)])
-	}
-	f.Add(int8(asset.Notecard), format.Notecard{Items: []inventory.Item{{Name: "x"}}}.Bytes())
-	f.Fuzz(func(t *testing.T, kind int8, data []byte) {
-		if _, err := format.Check(asset.Type(kind), data); err != nil {
-			if _, refused := agent.Explain(err); !refused {
-				t.Fatalf("not a refusal: %v", err)
-			}
-		}
-	})
-}

@@ -64,7 +64,7 @@ func Recall(o, returned *prim.Object) {
 		for j := range p.Contents {
 			item := &p.Contents[j]
 			if back := returned.Prims[i].ItemNamed(item.Name); back != nil && item.IsScript() && back.AssetID == item.AssetID && back.State+back.ForeignState != "" {
-				item.State, item.ForeignState, item.Stopped = back.State, strings.ReplaceAll(back.ForeignState, back.ID.String(), item.ID.String()), back.Stopped
+				item.State, item.ForeignState, item.Stopped = unsealed(back), strings.ReplaceAll(back.ForeignState, back.ID.String(), item.ID.String()), back.Stopped
 			}
 		}
 	}

@@ -119,6 +119,7 @@ func (s *Scripts) ReleaseKeys(tx *region.Tx, a *region.Avatar) {
 	s.tx = tx
 	if d := s.drivers[a]; d != nil {
 		for _, in := range slices.Clone(d.takers) {
+			in.disown(mayTakeControls | mayControlCamera)
 			in.receive(grant{By: a.ID, Permissions: in.Grant.Permissions &^ (mayTakeControls | mayControlCamera)})
 		}
 	}

@@ -20,6 +20,7 @@ import (
 // Grid is what scripts need from beyond their region. Its methods may wait for a disk, and any
 // goroutine may call them.
 type Grid interface {
+	Revocations
 	// Rez has place add the objects of an item in a prim, and uses the item up if it cannot be copied.
 	Rez(ctx context.Context, r *region.Region, from Speaker, item uuid.UUID, place func(*region.Tx, []*prim.Object) error) error
 	// Give delivers items of a prim to a person, in a new folder if that is named.

@@ -58,6 +58,9 @@ func (s *Scripts) begin(p *prim.Prim, item *prim.Item, cause region.Cause) *inst
 			return func() { in.failToLoad(err, cause) }
 		}
 		state, err := readState(&stored, program)
+		if state != nil {
+			state.vouched = s.services.vouch(ctx, state)
+		}
 		return func() { in.launch(program, state, err, cause) }
 	})
 	return in

@@ -1,9 +1,6 @@
 package world
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -35,6 +32,7 @@ const (
 type grant struct {
 	By          uuid.UUID `json:"by"`
 	Permissions int32     `json:"permissions"`
+	At          int64     `json:"at,omitempty"` // when it was given, in microseconds since 1970
 	// Seal proves that this grid saw it given, wherever the state has been since.
 	Seal []byte `json:"seal,omitempty"`
 }
@@ -80,6 +78,9 @@ func (s *Scripts) Answer(tx *region.Tx, a *region.Avatar, p *prim.Prim, item uui
 	s.tx = tx
 	if in := s.find(p, item); in != nil && in.asked.By == a.ID {
 		given := grant{By: a.ID, Permissions: permissions & in.asked.Permissions}
+		if in.Grant.By == a.ID {
+			in.disown(in.asked.Permissions &^ permissions)
+		}
 		in.asked = grant{}
 		in.receive(given)
 	}
@@ -88,7 +89,10 @@ func (s *Scripts) Answer(tx *region.Tx, a *region.Avatar, p *prim.Prim, item uui
 // Revoke takes back permissions that an avatar has given to an object's scripts.
 func (s *Scripts) Revoke(tx *region.Tx, a *region.Avatar, o *prim.Object, permissions int32) {
 	s.tx = tx
-	s.eachGrantedBy(a, o, func(in *instance) { in.revoke(permissions) })
+	s.eachGrantedBy(a, o, func(in *instance) {
+		in.disown(permissions)
+		in.revoke(permissions)
+	})
 }
 
 func (s *Scripts) eachGrantedBy(a *region.Avatar, o *prim.Object, do func(*instance)) {
@@ -102,12 +106,15 @@ func (s *Scripts) eachGrantedBy(a *region.Avatar, o *prim.Object, do func(*insta
 }
 
 func (in *instance) receive(given grant) {
+	if given.By != uuid.Nil {
+		given.At = in.engine.Now().UnixMicro()
+	}
 	in.setGrant(given)
 	in.post(script.NewEvent(lsl.RunTimePermissions, lsl.Integer(given.Permissions)))
 }
 
 func (in *instance) revoke(permissions int32) {
-	in.setGrant(grant{By: in.Grant.By, Permissions: in.Grant.Permissions &^ permissions})
+	in.setGrant(grant{By: in.Grant.By, Permissions: in.Grant.Permissions &^ permissions, At: in.Grant.At})
 	in.Ran()
 }
 
@@ -127,25 +134,6 @@ func (in *instance) setGrant(next grant) {
 		in.resetOverrides()
 	}
 	in.Grant = next
-}
-
-func (in *instance) seal(g grant) []byte {
-	if g.By == uuid.Nil {
-		return nil
-	}
-	mac := hmac.New(sha256.New, in.services.Secret)
-	fmt.Fprint(mac, in.source, in.owner(), g.By, g.Permissions)
-	return mac.Sum(nil)
-}
-
-// restoreGrant keeps of a grant that is not sealed only what the script would be given unasked.
-func (in *instance) restoreGrant(g grant) {
-	if g.By == uuid.Nil || !hmac.Equal(g.Seal, in.seal(g)) {
-		if g.Permissions &= in.implied(in.tx.Avatar(g.By)); g.Permissions == 0 {
-			return
-		}
-	}
-	in.Grant = grant{By: g.By, Permissions: g.Permissions}
 }
 
 // granter returns the avatar that has given a permission. It is nil if none has, of which the

@@ -49,6 +49,8 @@ type saved struct {
 	Start   start        `json:"start,omitzero"`
 	Script  script.Saved `json:"script"`
 	World   memory       `json:"world"`
+
+	vouched int32 // see Services.vouch
 }
 
 // readState returns nil for a script that has never run.
@@ -100,7 +102,7 @@ func (in *instance) restore(state *saved, cause region.Cause) error {
 		in.early = append(in.early, changed(changedOwner))
 		return nil
 	}
-	if in.restoreGrant(state.World.Grant); in.Grant.By != uuid.Nil {
+	if in.restoreGrant(state.World.Grant, state.vouched); in.Grant.By != uuid.Nil {
 		in.Keys, in.Overrides = state.World.Keys, state.World.Overrides
 		maps.DeleteFunc(in.Overrides, func(name string, _ uuid.UUID) bool { return gaitNamed(name) == 0 })
 		if cause == region.Travelled {
@@ -131,8 +133,8 @@ func (in *instance) writeState() {
 	began := time.Now()
 	in.stillPlaying()
 	kept := in.memory
-	kept.Grant.Seal = in.seal(in.Grant)
-	state, err := json.Marshal(saved{stateVersion, in.source, in.owner(), in.engine.Now(), in.start, in.script.Save(), kept})
+	kept.Grant.Seal = in.services.seal(in.source, in.owner(), in.Grant)
+	state, err := json.Marshal(saved{stateVersion, in.source, in.owner(), in.engine.Now(), in.start, in.script.Save(), kept, 0})
 	if err != nil {
 		in.Complain("The script's state cannot be saved: " + err.Error() + ".")
 		return

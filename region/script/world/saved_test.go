@@ -108,3 +108,10 @@ func TestLinkSetDataFromOpenSimulatorIsReadUntilItIsDeleted(t *testing.T) {
 	r.move(o, r, region.Rezzed, nil)
 	r.expect("door ")
 }
+
+func TestAStateThatAnotherGridSendsBackHasNoSeal(t *testing.T) {
+	r := newRig(t)
+	r.move(granted(r), r, region.Travelled, func(o *prim.Object) { world.Recall(o, o.Clone()) })
+	r.say("")
+	r.expect("2, 0, kept")
+}

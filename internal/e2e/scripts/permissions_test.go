@@ -1,0 +1,45 @@
+package scripts_test
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+func TestAnOlderStateDoesNotBringBackWhatWasRevoked(t *testing.T) {
+	const animate, teleport = 0x10, 0x1000
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		cube := u.run(`default {
+			state_entry() { llListen(5, "", "", ""); }
+			touch_start(integer n) { llRequestPermissions(llGetOwner(), PERMISSION_TRIGGER_ANIMATION | PERMISSION_TELEPORT); }
+			run_time_permissions(integer given) { llOwnerSay("given"); }
+			listen(integer c, string n, key k, string text) { if (text == (string)llGetKey()) llOwnerSay(text + (string)llGetPermissions()); }
+		}`)
+		holds := func(what string, o viewer.Object, want int) {
+			t.Helper()
+			equal(t, what, u.asks(o.FullID.String(), o.FullID.String()), strconv.Itoa(want))
+		}
+		grant := func(o viewer.Object) {
+			u.touch(o)
+			u.answer(animate | teleport)
+			u.Hears("given")
+		}
+		grant(cube)
+		old := u.take(cube)
+		cube = u.Rez(old.id, u.beside())
+		holds("a copy", cube, animate|teleport)
+		u.Send(&msg.RevokePermissions{Data: msg.RevokePermissionsData{ObjectID: cube.FullID, ObjectPermissions: animate}})
+		holds("once revoked", cube, teleport)
+
+		g.Restart()
+		u = admin(g)
+		cube = u.Rez(old.id, u.beside())
+		holds("a copy from before", cube, teleport)
+		grant(cube)
+		holds("a copy that was given it again", u.Rez(u.take(cube).id, u.beside()), animate|teleport)
+	})
+}

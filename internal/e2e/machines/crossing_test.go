@@ -52,8 +52,8 @@ func TestNoObjectIsLostOrCopiedByACrashAtABorder(t *testing.T) {
 		return inEast
 	}
 	for range crashes {
-		url, kill := servertest.StartProcess(t, g.Dir)
-		admin.LoginURL = url
+		server := servertest.StartProcess(t, g.Dir)
+		admin.LoginURL = server.URL
 		u := e2e.Login(t, admin)
 		for changes, before, ctx := 0, census(), e2e.Context(t); changes < 10; time.Sleep(time.Millisecond) {
 			if now := census(); now != before {
@@ -62,7 +62,7 @@ func TestNoObjectIsLostOrCopiedByACrashAtABorder(t *testing.T) {
 				t.Fatal("nothing crosses")
 			}
 		}
-		kill()
+		server.Kill()
 		u.Close()
 		census()
 	}

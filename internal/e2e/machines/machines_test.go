@@ -112,20 +112,19 @@ func TestAKilledMachinesRegionsComeBackWithAllThatWasAcknowledged(t *testing.T) 
 	g := start(t, 1)
 	admin := g.machines[0].Options(g.machines[0].Admin)
 	g.machines[0].Stop()
-	var urls [3]string
-	var kill [3]func()
-	for i := range urls {
-		urls[i], kill[i] = servertest.StartProcess(t, t.TempDir(), "SKERRY_DATABASE="+g.database)
+	var servers [3]*servertest.Process
+	for i := range servers {
+		servers[i] = servertest.StartProcess(t, t.TempDir(), "SKERRY_DATABASE="+g.database)
 	}
-	admin.LoginURL = urls[0]
+	admin.LoginURL = servers[0].URL
 	ann := e2e.Login(t, admin)
 	item := ann.Derez(e2e.Take, ann.Build(site))
 	cube := ann.Rez(item.ItemID, site)
 
-	kill[0]()
+	servers[0].Kill()
 	killed := time.Now()
 	ann.Close()
-	admin.LoginURL = urls[1]
+	admin.LoginURL = servers[1].URL
 	for ctx := e2e.Context(t); ; time.Sleep(time.Second) {
 		back, err := viewer.Login(ctx, admin)
 		if err == nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/backup"
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
@@ -17,13 +16,6 @@ const notebook = `string kept;
 		state_entry() { llListen(5, "", "", ""); }
 		listen(integer channel, string name, key id, string text) { if (text != "?") kept = text; llSay(0, "kept: " + kept); }
 	}`
-
-func passesCheck(t *testing.T, g *e2e.Grid) {
-	t.Helper()
-	if report, err := audit.Check(t.Context(), g.Grid.Grid.DB, func(string, int) func() { return func() {} }); err != nil || len(report.Faults) > 0 {
-		t.Errorf("the grid has the faults %q, %v", report.Faults, err)
-	}
-}
 
 func inDataFolder(c *config.Config) { c.Database = "" }
 
@@ -49,6 +41,6 @@ func TestABackupTakenUnderLoadIsWholeAndHasScriptsStates(t *testing.T) {
 	u.Must(err)
 	u.Must(errors.Join(backup.Restore(t.Context(), files[0].Path, db, g.Dir), db.Close()))
 	g.Restart(inDataFolder)
-	passesCheck(t, g)
+	g.PassesCheck()
 	equal(t, "what the script kept", admin(g).asks("?", "kept: "), "just before")
 }

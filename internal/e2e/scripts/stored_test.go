@@ -49,7 +49,7 @@ func TestGridsOfEarlierVersionsOpenWhole(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			g := openStored(t, file)
-			passesCheck(t, g)
+			g.PassesCheck()
 			u := admin(g)
 			equal(t, "what the script kept", u.asks("?", "kept: "), "long ago")
 			e2e.Await(u.User, func(m *msg.ParcelProperties) bool { return m.ParcelData.Name == "Old Meadow" })

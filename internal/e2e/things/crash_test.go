@@ -118,9 +118,9 @@ func newLedger(t *testing.T) *ledger {
 }
 
 func (l *ledger) workUntilKilled(seed uint64) (killed time.Time) {
-	url, kill := servertest.StartProcess(l.t, l.dir)
+	server := servertest.StartProcess(l.t, l.dir)
 	login := func(options viewer.Options) owner {
-		options.LoginURL = url
+		options.LoginURL = server.URL
 		v, err := viewer.Login(e2e.Context(l.t), options)
 		check(l.t, err)
 		return owner{&e2e.User{Viewer: v, T: l.t}}
@@ -158,7 +158,7 @@ func (l *ledger) workUntilKilled(seed uint64) (killed time.Time) {
 	time.Sleep(moment)
 	close(dying)
 	killed = time.Now()
-	kill()
+	server.Kill()
 	stop()
 	work.Wait()
 	return killed

@@ -59,7 +59,7 @@ func target(b *testing.B, items int) viewer.Options {
 		return err
 	}))
 	g.Stop()
-	options.LoginURL, _ = servertest.StartProcess(b, g.Dir)
+	options.LoginURL = servertest.StartProcess(b, g.Dir).URL
 	return options
 }
 

@@ -1,10 +1,10 @@
 package servertest
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -29,7 +29,7 @@ func Main(m *testing.M) {
 	}
 }
 
-// serve prints the grid's URL, and runs until it is killed or its parent has gone.
+// serve prints the grid's URLs, and runs until it is killed or its parent has gone.
 func serve(dir string) error {
 	settings, err := config.Load(dir)
 	if err != nil {
@@ -44,34 +44,82 @@ func serve(dir string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println(running.URL)
+	fmt.Println(running.URL, running.MetricsURL)
 	_, err = io.Copy(io.Discard, os.Stdin)
 	return err
 }
 
-// StartProcess serves a data folder from a process of its own, which the test can kill without
-// warning. Settings may be given as environment variables, "NAME=value".
-func StartProcess(t testing.TB, dir string, settings ...string) (url string, kill func()) {
+// A Process is a server that a test can kill without warning. It runs until the test ends.
+type Process struct {
+	// URL and MetricsURL are set by AwaitReady.
+	URL, MetricsURL string
+	Kill            func()
+
+	t      testing.TB
+	output io.Reader
+	log    string // a file
+}
+
+// StartProcess serves a data folder from a process of its own. Settings may be given as environment
+// variables, "NAME=value".
+func StartProcess(t testing.TB, dir string, settings ...string) *Process {
 	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	child := exec.Command(os.Args[0])
-	child.Env, child.Stderr = append(append(os.Environ(), serveVariable+"="+dir), settings...), os.Stderr
-	_, err := child.StdinPipe()
-	check(err)
-	out, err := child.StdoutPipe()
-	check(err)
-	check(child.Start())
-	kill = sync.OnceFunc(func() {
-		check(child.Process.Kill())
+	p := Launch(t, dir, settings...)
+	p.AwaitReady()
+	return p
+}
+
+// Launch is StartProcess without the wait for the server to be ready.
+func Launch(t testing.TB, dir string, settings ...string) *Process {
+	t.Helper()
+	log, err := os.CreateTemp(t.TempDir(), "log")
+	check(t, err)
+	defer log.Close()
+	p, child := &Process{t: t, log: log.Name()}, exec.Command(os.Args[0])
+	child.Env, child.Stderr = append(append(os.Environ(), serveVariable+"="+dir), settings...), log
+	_, err = child.StdinPipe()
+	check(t, err)
+	p.output, err = child.StdoutPipe()
+	check(t, err)
+	check(t, child.Start())
+	p.Kill = sync.OnceFunc(func() {
+		check(t, child.Process.Kill())
 		_ = child.Wait() // reports the kill
 	})
-	t.Cleanup(kill)
-	url, err = bufio.NewReader(out).ReadString('\n')
-	check(err)
-	return strings.TrimSpace(url), kill
+	t.Cleanup(func() {
+		if p.Kill(); strings.Contains(p.Log(), "panic") {
+			t.Error("the server panicked")
+		}
+		if t.Failed() {
+			t.Logf("the server's log:\n%s", p.Log())
+		}
+	})
+	return p
+}
+
+// AwaitReady returns once the server takes logins.
+func (p *Process) AwaitReady() {
+	p.t.Helper()
+	_, err := fmt.Fscanln(p.output, &p.URL, &p.MetricsURL)
+	check(p.t, err)
+}
+
+// Log returns all that the server has logged.
+func (p *Process) Log() string {
+	p.t.Helper()
+	text, err := os.ReadFile(p.log)
+	check(p.t, err)
+	return string(text)
+}
+
+// Monitor fetches a path of the metrics address, whatever its status. It leaves no connection open.
+func (p *Process) Monitor(path string) string {
+	p.t.Helper()
+	return fetch(p.t, &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}, p.MetricsURL+path)
+}
+
+// Metric is as that of a Grid.
+func (p *Process) Metric(prefix string) float64 {
+	p.t.Helper()
+	return sumSamples(p.t, p.Monitor("/metrics"), prefix)
 }

@@ -2,9 +2,9 @@
 package servertest
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/grid"
@@ -69,17 +70,17 @@ func start(t testing.TB, network server.Network, client *http.Client, edits []fu
 
 	var err error
 	g.Home, err = g.Grid.Atlas.Default(t.Context())
-	g.check(err)
+	check(g.t, err)
 	g.Admin, err = g.Grid.Accounts.Administrator(t.Context())
-	g.check(err)
-	g.check(g.Grid.Accounts.SetPassword(t.Context(), g.Admin.ID, Password))
+	check(g.t, err)
+	check(g.t, g.Grid.Accounts.SetPassword(t.Context(), g.Admin.ID, Password))
 	return g
 }
 
-func (g *Grid) check(err error) {
-	g.t.Helper()
+func check(t testing.TB, err error) {
+	t.Helper()
 	if err != nil {
-		g.t.Fatal(err)
+		t.Fatal(err)
 	}
 }
 
@@ -89,9 +90,9 @@ func (g *Grid) start(edits []func(*config.Config)) {
 		edit(&g.settings)
 	}
 	folder, err := grid.OpenWith(g.t.Context(), g.Dir, g.settings)
-	g.check(err)
+	check(g.t, err)
 	if g.Server, err = server.Start(g.t.Context(), folder, g.Dir, g.settings, g.network); err != nil {
-		g.check(errors.Join(err, folder.Close()))
+		check(g.t, errors.Join(err, folder.Close()))
 	}
 }
 
@@ -100,7 +101,7 @@ func (g *Grid) Stop() {
 	g.t.Helper()
 	if running := g.Server; running != nil {
 		g.Server = nil
-		g.check(errors.Join(running.Close(), running.Grid.Close()))
+		check(g.t, errors.Join(running.Close(), running.Grid.Close()))
 	}
 }
 
@@ -116,7 +117,7 @@ func (g *Grid) AddUser(name string) account.Account {
 	g.t.Helper()
 	first, last := account.SplitName(name)
 	user, err := g.Grid.Accounts.Create(g.t.Context(), account.Application{First: first, Last: last, Password: Password})
-	g.check(err)
+	check(g.t, err)
 	return user
 }
 
@@ -125,7 +126,7 @@ func (g *Grid) AddRegion(name string, east, north int, size uint32) atlas.Region
 	g.t.Helper()
 	cell := atlas.Cell{X: uint32(int(g.Home.X) + east), Y: uint32(int(g.Home.Y) + north)}
 	added, err := g.Grid.Atlas.Add(g.t.Context(), atlas.Region{Name: name, Cell: cell, Size: size, Owner: g.Admin.ID})
-	g.check(err)
+	check(g.t, err)
 	return added
 }
 
@@ -133,25 +134,43 @@ func (g *Grid) AddRegion(name string, east, north int, size uint32) atlas.Region
 func (g *Grid) InRegion(in atlas.Region, work func(*region.Tx) error) {
 	g.t.Helper()
 	hub, release, err := g.Host.Hold(g.t.Context(), in.ID)
-	g.check(err)
+	check(g.t, err)
 	defer release()
-	g.check(hub.Region().Call(g.t.Context(), work))
+	check(g.t, hub.Region().Call(g.t.Context(), work))
 }
 
 // Metric scrapes the grid and sums the samples that start with prefix, such as `name{label="x"`.
-func (g *Grid) Metric(prefix string) (sum float64) {
+func (g *Grid) Metric(prefix string) float64 {
 	g.t.Helper()
-	response, err := g.HTTP.Get(g.MetricsURL + "/metrics")
-	g.check(err)
+	return sumSamples(g.t, fetch(g.t, g.HTTP, g.MetricsURL+"/metrics"), prefix)
+}
+
+func fetch(t testing.TB, client *http.Client, url string) string {
+	t.Helper()
+	response, err := client.Get(url)
+	check(t, err)
 	defer response.Body.Close()
-	lines := bufio.NewScanner(response.Body)
-	for lines.Scan() {
-		if line := lines.Text(); strings.HasPrefix(line, prefix) {
+	body, err := io.ReadAll(response.Body)
+	check(t, err)
+	return string(body)
+}
+
+func sumSamples(t testing.TB, metrics, prefix string) (sum float64) {
+	t.Helper()
+	for line := range strings.SplitSeq(metrics, "\n") {
+		if strings.HasPrefix(line, prefix) {
 			value, err := strconv.ParseFloat(line[strings.LastIndexByte(line, ' ')+1:], 64)
-			g.check(err)
+			check(t, err)
 			sum += value
 		}
 	}
-	g.check(lines.Err())
 	return sum
+}
+
+// PassesCheck fails the test if "skerry check" would find a fault.
+func (g *Grid) PassesCheck() {
+	g.t.Helper()
+	if report, err := audit.Check(g.t.Context(), g.Grid.DB, func(string, int) func() { return func() {} }); err != nil || len(report.Faults) > 0 {
+		g.t.Errorf("the grid has the faults %q, %v", report.Faults, err)
+	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/group"
@@ -184,6 +185,9 @@ func parseID(text string) uuid.UUID {
 	return id
 }
 
+// maxValues bounds a request in JSON. A dressed avatar has hundreds.
+const maxValues = 1 << 15
+
 // unpacked returns a body that may be compressed, and is at most limit bytes either way.
 func unpacked(w http.ResponseWriter, r *http.Request, limit int64) (body io.ReadCloser, err error) {
 	body = http.MaxBytesReader(w, r.Body, limit)
@@ -198,7 +202,7 @@ func unpacked(w http.ResponseWriter, r *http.Request, limit int64) (body io.Read
 func readJSON[T any](w http.ResponseWriter, r *http.Request, limit int64) (value T, err error) {
 	body, err := unpacked(w, r, limit)
 	if err == nil {
-		err = json.NewDecoder(body).Decode(&value)
+		err = json.NewDecoder(bounded.JSON(body, maxValues)).Decode(&value)
 	}
 	return value, err
 }

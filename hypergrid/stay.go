@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -153,7 +154,7 @@ func (s *Service) readUpdate(w http.ResponseWriter, r *http.Request) (u wire.Upd
 	}
 	cargo := s.crane.lift(r.Context(), body)
 	defer cargo.drop()
-	err = json.NewDecoder(cargo).Decode(&u)
+	err = json.NewDecoder(bounded.JSON(cargo, maxValues)).Decode(&u)
 	return u, err
 }
 

@@ -11,12 +11,15 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/bounded"
 )
 
 const (
 	// MaxAssetDocument is the size of the largest asset once it is encoded.
 	MaxAssetDocument = asset.MaxSize/3*4 + 4096
 	maxAssetName     = 64 // bytes
+	// The elements and attributes of a document. An asset has about 15, and an item 22.
+	maxAssetParts, maxParts = 256, 1 << 20
 )
 
 // assetDocument has its members in the order in which OpenSimulator writes them.
@@ -41,7 +44,7 @@ func EncodeAsset(a asset.Asset, creator string) []byte {
 // DecodeAsset reads an asset. The caller bounds the size of r.
 func DecodeAsset(r io.Reader) (a asset.Asset, err error) {
 	var document assetDocument
-	if err := Decode(r, &document); err != nil {
+	if err := Decode(bounded.XML(r, maxAssetParts), &document); err != nil {
 		return a, err
 	}
 	a.ID, a.Type, a.Name = document.FullID.UUID(), asset.Type(document.Type), Line(document.Name, maxAssetName)
@@ -80,7 +83,7 @@ func Document[T any](value T) []byte {
 
 // Decode reads one of this package's XML types. The caller bounds the size of r.
 func Decode[T any](r io.Reader, value *T) error {
-	decoder := xml.NewDecoder(r)
+	decoder := xml.NewDecoder(bounded.XML(r, maxParts))
 	decoder.CharsetReader = charset.NewReaderLabel
 	return decoder.Decode(value)
 }

@@ -18,7 +18,11 @@ import (
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
-const maxINIBytes = 4 << 20
+const (
+	maxINIBytes = 4 << 20
+	// maxSettings is for one region, since the library takes their square in time. OpenSimulator has some 30.
+	maxSettings = 256
+)
 
 // ParseCell reads "X,Y".
 func ParseCell(text string) (Cell, error) {
@@ -40,6 +44,9 @@ func ReadINI(r io.Reader) (regions []Region, err error) {
 		return nil, errors.New("it is over 4 MiB")
 	}
 	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if isCrowded(text) {
+		return nil, fmt.Errorf("a region has over %d settings", maxSettings)
+	}
 	file, err := ini.LoadSources(ini.LoadOptions{InsensitiveKeys: true, AllowShadows: true, AllowNonUniqueSections: true, IgnoreContinuation: true}, text)
 	if err != nil {
 		return nil, fmt.Errorf("a line is not [Name] or Key = value: %.100q", strings.TrimSpace(err.Error()))
@@ -60,6 +67,22 @@ func ReadINI(r io.Reader) (regions []Region, err error) {
 		return nil, errors.New("it has no [Name] of a region")
 	}
 	return regions, nil
+}
+
+func isCrowded(text []byte) bool {
+	settings := 0
+	for line := range bytes.Lines(text) {
+		switch line = bytes.TrimSpace(line); {
+		case len(line) == 0 || line[0] == ';' || line[0] == '#':
+		case line[0] == '[':
+			settings = 0
+		case settings == maxSettings:
+			return true
+		default:
+			settings++
+		}
+	}
+	return false
 }
 
 func regionOf(section *ini.Section) (r Region, err error) {

@@ -3,10 +3,12 @@ package building
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -99,8 +101,9 @@ func ParseOverride(text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
+	const maxValues = 1024 // many times the fields that a material has
 	var doc gltf
-	if json.Unmarshal([]byte(text), &doc) != nil || len(doc.Materials) == 0 {
+	if json.NewDecoder(bounded.JSON(strings.NewReader(text), maxValues)).Decode(&doc) != nil || len(doc.Materials) == 0 {
 		return "", errOverride
 	}
 	m, short := doc.Materials[0], llsd.Map{}

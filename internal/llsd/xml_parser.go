@@ -5,11 +5,16 @@ import (
 	"encoding/base64"
 	"encoding/xml"
 	"strings"
+
+	"github.com/skerry-grid/skerry/internal/bounded"
 )
+
+// maxParts leaves each value room for a key and an attribute.
+const maxParts = 3 * MaxValues
 
 // ParseXML reads a document whose root is <llsd>. A scalar with unreadable text is zero, as in viewers.
 func ParseXML(data []byte) (Value, error) {
-	p := xmlParser{decoder: xml.NewDecoder(bytes.NewReader(data))}
+	p := xmlParser{decoder: xml.NewDecoder(bounded.XML(bytes.NewReader(data), maxParts))}
 	if root, found, err := p.child(); err != nil {
 		return nil, err
 	} else if !found || root != "llsd" {

@@ -30,7 +30,8 @@ const (
 // Why a day is refused.
 const (
 	ErrIncomplete = agent.Refusal("A day cycle needs water and a sky at ground level, and each key must name a frame of its track's kind.")
-	ErrTooLarge   = agent.Refusal("That day cycle is too large.")
+	ErrTooLarge   = agent.Refusal("That day cycle is larger than 256 KiB.")
+	ErrTooDeep    = agent.Refusal("Those settings are nested too deep.")
 	ErrTrack      = agent.Refusal("Those settings do not fit that track.")
 )
 
@@ -112,6 +113,9 @@ func (all tracks) day(name string) (*Day, error) {
 	day.notation = string(llsd.AppendNotation(nil, llsd.Map{
 		"type": llsd.String("daycycle"), "name": llsd.String(fmt.Sprintf("%.*s", maxName, name)), "frames": frames, "tracks": lists,
 	}))
+	if _, err := llsd.ParseNotation([]byte(day.notation)); err != nil { // a frame lies deeper here than in its asset
+		return nil, ErrTooDeep
+	}
 	return day, nil
 }
 

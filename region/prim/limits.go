@@ -26,9 +26,10 @@ const (
 const (
 	MaxXML           = 64 << 20 // bytes in one document
 	maxXMLDepth      = 64
-	maxXMLElements   = 2 << 20
-	maxTextureEntry  = 4095 // the viewer's buffer
-	maxExtraParams   = 255  // an object update has one byte for their length
+	maxXMLParts      = 3 << 20 // elements and attributes
+	maxXMLThings     = 1 << 16 // prims and items; whole ones reach the other limits first
+	maxTextureEntry  = 4095    // the viewer's buffer
+	maxExtraParams   = 255     // an object update has one byte for their length
 	maxShortField    = 255
 	maxImportedScale = 65536 // metres; other grids hold prims far larger than can be built here
 )

@@ -68,8 +68,9 @@ func readXML(data []byte) ([]*Object, error) {
 
 // An xmlReader reads the children of one element. A field that is absent or empty keeps its value.
 type xmlReader struct {
-	from *element
-	err  error
+	from   *element
+	things int // prims and items so far
+	err    error
 }
 
 func (r *xmlReader) in(e *element) *xmlReader {
@@ -96,6 +97,10 @@ func (r *xmlReader) object(group *element) *Object {
 	}
 	r.rootFields(o, root)
 	for _, part := range append([]*element{root}, r.inLinkOrder(group.take("OtherParts"))...) {
+		if r.things += 1 + len(part.take("TaskInventory").children); r.things > maxXMLThings {
+			r.err = fmt.Errorf("it has over %d prims and items", maxXMLThings)
+			return o
+		}
 		o.adopt(r.prim(part))
 	}
 	o.Rotation = o.Root().Rotation

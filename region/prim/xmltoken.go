@@ -6,6 +6,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"github.com/skerry-grid/skerry/internal/bounded"
 )
 
 // OpenSimulator writes any control character that a script puts in a name or text, which XML forbids.
@@ -29,7 +31,7 @@ func mend(data []byte) string {
 func NewDecoder(data []byte) *xml.Decoder { return decoderOf(mend(data)) }
 
 func decoderOf(text string) *xml.Decoder {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder := xml.NewDecoder(bounded.XML(strings.NewReader(text), maxXMLParts))
 	// Archives declare UTF-16 and hold UTF-8.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	return decoder

@@ -46,15 +46,17 @@ func (t *tree) parse(data []byte) (*element, error) {
 	if len(data) > MaxXML {
 		return nil, fmt.Errorf("it is larger than %d MiB", MaxXML>>20)
 	}
-	open := make([]*element, 0, maxXMLDepth)
+	open, parts := make([]*element, 0, maxXMLDepth), 0
 	var token token
 	for rest := mend(data); ; rest = rest[token.size:] {
 		if err := token.read(rest); err != nil {
 			return nil, err
 		}
 		if token.opens {
-			if t.used == maxXMLElements || len(open) == maxXMLDepth {
-				return nil, fmt.Errorf("it has over %d elements, or nests over %d deep", maxXMLElements, maxXMLDepth)
+			if parts += 1 + len(token.attributes); parts > maxXMLParts {
+				return nil, fmt.Errorf("it has over %d elements and attributes", maxXMLParts)
+			} else if len(open) == maxXMLDepth {
+				return nil, fmt.Errorf("it nests over %d deep", maxXMLDepth)
 			}
 			e := t.newElement()
 			e.name, e.attributes, e.source = token.name, token.attributes, rest

@@ -2,7 +2,6 @@ package opensim
 
 import (
 	"encoding/base64"
-	"encoding/xml"
 	"errors"
 	"slices"
 	"strconv"
@@ -20,7 +19,7 @@ var errState = errors.New("the state that OpenSimulator saved does not fit it")
 // not begun to run. The text need not be trusted.
 func Read(text string, program *vm.Program) (*State, error) {
 	var saved savedXML
-	if xml.Unmarshal([]byte(text), &saved) != nil {
+	if decoderOf(text).Decode(&saved) != nil {
 		return nil, errState
 	}
 	inner := saved.State.Script

@@ -6,10 +6,12 @@ package opensim
 
 import (
 	"encoding/xml"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/region/script"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/script/vm"
@@ -107,12 +109,19 @@ func Unbundle(text string) map[uuid.UUID]string {
 	var bundle struct {
 		States []stateXML `xml:"ScriptStates>State"`
 	}
-	_ = xml.Unmarshal([]byte(text), &bundle) // a script whose state is damaged starts afresh
+	_ = decoderOf(text).Decode(&bundle) // a script whose state is damaged starts afresh
 	states := map[uuid.UUID]string{}
 	for _, state := range bundle.States {
 		states[lsl.ParseKey(state.Item)] = savedXML{Item: state.Item, State: state}.String()
 	}
 	return states
+}
+
+// maxParts bounds the elements and attributes of a text. Each value in a script is one of each.
+const maxParts = 1 << 20
+
+func decoderOf(text string) *xml.Decoder {
+	return xml.NewDecoder(bounded.XML(strings.NewReader(text), maxParts))
 }
 
 func (s savedXML) String() string {

@@ -17,16 +17,19 @@ import (
 // loginsAtOnce keeps the crowd within what OpenSimulator takes without failing logins.
 const loginsAtOnce = 8
 
-// crowd has bots arrive together, dress, and download the region, while the builder turns on the
-// spot and another who was there already watches.
+// crowd has bots with scripted attachments arrive together, dress, and download the region, while
+// the builder turns on the spot and another who was there already watches.
 func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 	bots := make([]*viewer.Viewer, 1+5*scale)
 	defer leave(ctx, bots...)
+	if err := g.adorn(ctx, len(bots)-1); err != nil {
+		return err
+	}
 	if bots[0], err = viewer.Login(ctx, g.options(botName(0))); err != nil {
 		return err
 	}
 	watcher, arrivals := bots[0], bots[1:]
-	if err := errors.Join(awaitPrims(ctx, watcher, g.prims), awaitPrims(ctx, g.builder, g.prims)); err != nil {
+	if err := awaitPrims(ctx, watcher, g.prims); err != nil {
 		return err
 	}
 
@@ -37,18 +40,16 @@ func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 		delays, err = g.timeTurns(ctx, arriving, watcher)
 		return err
 	})
-	row := fmt.Sprintf("%d avatars arrive, are seen dressed and see %d prims", len(arrivals), g.prims)
+	row := fmt.Sprintf("%d avatars with scripted attachments arrive, dress, and see each other and %d prims", len(arrivals), g.prims)
 	err = g.time(row, func() error {
 		logins := make(chan struct{}, loginsAtOnce)
 		return inParallel(len(arrivals), len(arrivals), func(i int) (err error) {
-			options := g.options(botName(1 + i))
-			options.Start = fmt.Sprintf("uri:Home&%d&%d&30", 110+i%15*2, 132+i/15*2)
 			logins <- struct{}{}
-			arrivals[i], err = viewer.Login(ctx, options)
+			arrivals[i], err = g.arrive(ctx, 1+i)
 			if <-logins; err != nil {
 				return err
 			}
-			return g.settleIn(ctx, arrivals[i], watcher)
+			return settleIn(ctx, arrivals[i], watcher, g.prims+len(arrivals)*wornPrims)
 		})
 	})
 	arrived()
@@ -58,7 +59,14 @@ func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 	return err
 }
 
-func (g *grid) settleIn(ctx context.Context, v, watcher *viewer.Viewer) error {
+// arrive logs a bot in at a spot of its own, to the builder's north.
+func (g *grid) arrive(ctx context.Context, bot int) (*viewer.Viewer, error) {
+	options := g.options(botName(bot))
+	options.Start = fmt.Sprintf("uri:Home&%d&%d&30", 110+bot%15*2, 132+bot/15*2)
+	return viewer.Login(ctx, options)
+}
+
+func settleIn(ctx context.Context, v, watcher *viewer.Viewer, prims int) error {
 	bakes, err := v.Dress(ctx)
 	if err != nil {
 		return err
@@ -69,7 +77,7 @@ func (g *grid) settleIn(ctx context.Context, v, watcher *viewer.Viewer) error {
 	}); err != nil {
 		return fmt.Errorf("waiting to be seen dressed: %w", err)
 	}
-	return awaitPrims(ctx, v, g.prims)
+	return errors.Join(hear(ctx, v, "worn", 1), awaitPrims(ctx, v, prims))
 }
 
 // timeTurns turns the builder, at least once, until arriving ends.

@@ -16,7 +16,7 @@ import (
 )
 
 // subjectLimit bounds one subject at one scale.
-const subjectLimit = 3 * time.Minute
+const subjectLimit = 5 * time.Minute
 
 // A grid is one column's run.
 type grid struct {
@@ -28,7 +28,8 @@ type grid struct {
 	dice *rand.Rand
 	// builder is logged in while a subject runs, which may replace it.
 	builder *viewer.Viewer
-	prims   int // how many the run has built
+	prims   int // how many the run has built in Home
+	adorned int // how many of the crowd have their attachment
 }
 
 // subjects run in this order. The later ones find what the earlier ones left, as on a grid in use.
@@ -37,7 +38,8 @@ var subjects = []struct {
 	run  func(g *grid, ctx context.Context, scale int) error
 }{
 	{"inventory", (*grid).inventory}, {"login", (*grid).logins}, {"assets", (*grid).assets}, {"chat", (*grid).chat},
-	{"teleports", (*grid).teleports}, {"objects", (*grid).objects}, {"crowd", (*grid).crowd},
+	{"messages", (*grid).messages}, {"objects", (*grid).objects}, {"teleports", (*grid).teleports}, {"scripts", (*grid).scripts},
+	{"physics", (*grid).physics}, {"web", (*grid).web}, {"crowd", (*grid).crowd}, {"archives", (*grid).archives},
 }
 
 func (g *grid) measure(ctx context.Context) (err error) {
@@ -61,7 +63,10 @@ func (g *grid) asBuilder(ctx context.Context, work func(context.Context) error) 
 	if g.builder, err = viewer.Login(ctx, g.options(g.Builder)); err != nil {
 		return err
 	}
-	defer func() { leave(ctx, g.builder) }()
+	defer func() { leave(context.WithoutCancel(ctx), g.builder) }()
+	if err := awaitPrims(ctx, g.builder, g.prims); err != nil {
+		return err
+	}
 	return work(ctx)
 }
 

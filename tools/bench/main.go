@@ -16,8 +16,8 @@ import (
 const description = `Times what users do on each grid in turn, and prints a table.
 
 It fills the grids with folders, items and prims, so give it fresh ones that you can throw away.
-Each needs the regions Home and Away, a builder who may build in Home, and the accounts "Bot N1",
-"Bot N2", ... for the crowd. All have the same password.`
+Each needs the regions Home, Away and Spare, a builder who may build in Home, the accounts "Bot N1",
+"Bot N2", ... for the crowd, and RemoteAdmin. All have the same password.`
 
 type settings struct {
 	Grids    []string       `arg:"" name:"login-url" help:"The grids. Ratios are to the first."`
@@ -25,7 +25,7 @@ type settings struct {
 	Builder  string         `default:"Grid Admin" help:"The account that does the work."`
 	Password string         `default:"secret-password"`
 	Scales   []int          `name:"scale" default:"1,10" help:"The sizes of input, as multiples of the smallest."`
-	Only     *regexp.Regexp `default:"." help:"Run only the subjects that match: login, inventory, assets, chat, teleports, objects, crowd."`
+	Only     *regexp.Regexp `default:"." help:"Run only the subjects that match: inventory, login, assets, chat, messages, objects, teleports, scripts, physics, web, crowd, archives."`
 	Seed     uint64         `default:"1"`
 }
 

@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 )
 
 func TestEverySubjectRunsAndAFailedGridSpoilsNoOther(t *testing.T) {
-	g := servertest.Start(t)
+	g := servertest.Start(t, func(c *config.Config) { c.RemoteAdminPassword = servertest.Password })
 	g.AddRegion("Away", 10, 0, 256)
+	g.AddRegion("Spare", 20, 0, 256)
 	for i := range 11 {
 		g.AddUser(botName(i))
 	}
@@ -21,7 +23,7 @@ func TestEverySubjectRunsAndAFailedGridSpoilsNoOther(t *testing.T) {
 	if err == nil || strings.Contains(err.Error(), g.URL+",") {
 		t.Errorf("want errors of the second grid alone, got %v", err)
 	}
-	if rows := regexp.MustCompile(`\d ms \| failed \|\n`).FindAllString(out.String(), -1); len(rows) != 16 {
+	if rows := regexp.MustCompile(`\d ms \| failed \|\n`).FindAllString(out.String(), -1); len(rows) != 25 {
 		t.Errorf("%d rows in\n%s", len(rows), &out)
 	}
 }

@@ -25,9 +25,6 @@ func awaitPrims(ctx context.Context, v *viewer.Viewer, prims int) error {
 }
 
 func (g *grid) objects(ctx context.Context, scale int) error {
-	if err := awaitPrims(ctx, g.builder, g.prims); err != nil {
-		return err
-	}
 	err := g.build(ctx)
 	if err == nil && scale > 1 {
 		err = g.copy(ctx, scale-1)
@@ -63,14 +60,14 @@ func (g *grid) build(ctx context.Context) error {
 // copy links each of the newest clusters, and copies them all so many times.
 func (g *grid) copy(ctx context.Context, times int) error {
 	v := g.builder
-	var links [clusters]msg.ObjectLink
+	var links [clusters][]viewer.Object
 	newest := v.Region().Prims()[g.prims-clusters*primsPerCluster:]
 	for _, o := range newest {
-		link := &links[int(o.Position.Z()-lowestLayer)/layerHeight]
-		link.ObjectData = append(link.ObjectData, msg.ObjectLinkObjectData{ObjectLocalID: o.ID})
+		layer := int(o.Position.Z()-lowestLayer) / layerHeight
+		links[layer] = append(links[layer], o)
 	}
-	for i := range links {
-		v.Send(&links[i])
+	for _, cluster := range links {
+		v.Send(viewer.Linking(cluster))
 	}
 	var duplicate msg.ObjectDuplicate
 	if err := v.Until(ctx, func() bool {

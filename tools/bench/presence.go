@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -31,6 +32,25 @@ func (g *grid) chat(ctx context.Context, scale int) error {
 		line := g.words(words)
 		g.builder.Say(line)
 		_, err := viewer.Await(ctx, listener, func(m *msg.ChatFromSimulator) bool { return m.ChatData.Message == line })
+		return err
+	})
+}
+
+func (g *grid) messages(ctx context.Context, scale int) error {
+	options := g.options(botName(0))
+	options.Start = "uri:Away&128&128&30"
+	reader, err := viewer.Login(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer leave(ctx, reader)
+	words := min(10*scale, 100)
+	return g.timeEach(fmt.Sprintf("send %d words to someone in another region", words), 15, g.pause, func(int) error {
+		text := g.words(words)
+		g.builder.Send(&msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{
+			ToAgentID: reader.ID, ID: uuid.New(), FromAgentName: g.Builder, Message: text,
+		}})
+		_, err := viewer.Await(ctx, reader, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Message == text })
 		return err
 	})
 }

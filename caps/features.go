@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -35,8 +36,13 @@ func (f Features) describe(context.Context, *Grant, llsd.Map) (llsd.Value, error
 			"AnimatedObjectMaxTris": llsd.Integer(animatedTriangles), "MaxAgentAnimatedObjectAttachments": llsd.Integer(animatedAttachments),
 		},
 		"OpenSimExtras": llsd.Map{
-			"MinPrimScale":    llsd.Real(prim.MinScale),
-			"MaxPrimScale":    llsd.Real(prim.MaxScale),
+			"MinPrimScale": llsd.Real(prim.MinScale),
+			"MaxPrimScale": llsd.Real(prim.MaxScale),
+			"MinSimHeight": llsd.Real(region.MinObjectHeight),
+			// Without all four, a viewer's lag meter expects 45 frames a second.
+			"SimulatorFPS": llsd.Real(region.TickRate), "SimulatorFPSFactor": llsd.Real(1),
+			"SimulatorFPSWarnPercent": llsd.Real(66), "SimulatorFPSCritPercent": llsd.Real(44),
+
 			"GridURL":         llsd.String(f.GridURL),
 			"map-server-url":  llsd.String(f.GridURL + "/"),
 			"ExportSupported": llsd.Boolean(true),

@@ -93,6 +93,7 @@ type Grant struct {
 	events      eventQueue
 	uploads     uploaders
 	renames     *rate.Limiter
+	surveys     *rate.Limiter
 	largeBodies chan struct{} // a slot for each large request body in memory
 }
 
@@ -109,6 +110,7 @@ func (s *Server) GrantWithSeed(baseURL string, who agent.Session, region uuid.UU
 		Agent: who, Region: region, server: s, baseURL: strings.TrimSuffix(baseURL, "/"),
 		seed: seed + seedSuffix, vouch: vouch, token: rand.Text(), largeBodies: make(chan struct{}, maxLargeBodies),
 		renames: rate.NewLimiter(rate.Every(renameInterval), renameBurst),
+		surveys: rate.NewLimiter(rate.Every(surveyInterval), surveyBurst),
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

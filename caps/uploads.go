@@ -30,6 +30,10 @@ func (u Uploads) Offer(s *Server) {
 	s.Offer("MeshUploadFlag", LLSD(func(context.Context, *Grant, llsd.Map) (llsd.Value, error) {
 		return llsd.Map{"mesh_upload_status": llsd.String("valid")}, nil
 	}))
+	s.Offer("SendPostcard", TwoStep(func(context.Context, *Grant, llsd.Map) (Upload, error) {
+		// A viewer that is not offered this drops the picture without a word.
+		return Upload{}, agent.Refusal("This grid sends no email. Save the snapshot to your disk or your inventory.")
+	}))
 	for name, t := range editable {
 		s.Offer("Update"+name+"AgentInventory", TwoStep(u.beginUpdate(t)))
 		s.Offer("Update"+name+"TaskInventory", TwoStep(u.beginUpdateInPrim(t)))
@@ -103,10 +107,17 @@ func (u Uploads) beginNew(_ context.Context, g *Grant, request llsd.Map) (Upload
 // beginModel is the fee step, in which a viewer sends the model without its textures.
 func (u Uploads) beginModel(item inventory.Item, request llsd.Map) (Upload, error) {
 	prims, err := upload.CountPrims(request.Map("asset_resources"))
-	textureFolder := request.UUID("texture_folder_id")
+	if err != nil {
+		return Upload{}, err
+	}
+	textureFolder, count := request.UUID("texture_folder_id"), llsd.Real(prims)
+	weights := llsd.Map{
+		"resource_cost": count, "physics_cost": count, "simulation_cost": count,
+		"model_streaming_cost": llsd.Real(upload.DownloadWeight(request.Map("asset_resources"))),
+	}
 	return Upload{
 		Limit: upload.MaxModel,
-		Offer: llsd.Map{"upload_price": llsd.Integer(0), "data": llsd.Map{"resource_cost": llsd.Real(prims)}},
+		Offer: llsd.Map{"upload_price": llsd.Integer(0), "data": weights},
 		Finish: func(ctx context.Context, data []byte) (llsd.Map, error) {
 			resources, err := llsd.Parse(data)
 			if err != nil {
@@ -121,7 +132,7 @@ func (u Uploads) beginModel(item inventory.Item, request llsd.Map) (Upload, erro
 			}
 			return describeNew(items[0]), nil
 		},
-	}, err
+	}, nil
 }
 
 // describeNew is what a viewer makes its own copy of a new item from.

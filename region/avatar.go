@@ -40,6 +40,8 @@ type Avatar struct {
 	Patrons map[uuid.UUID]bool
 	// DisplayName is empty unless the agent has chosen one.
 	DisplayName string
+	// Language is that of the agent's viewer, such as "en", or empty if they do not share it.
+	Language string
 
 	body       physics.Character
 	rotation   mgl32.Quat
@@ -47,6 +49,7 @@ type Avatar struct {
 	stride     stride
 	animations animations
 	reins      reins
+	autopilot  autopilot
 	appearance agent.Appearance
 	seat       *Seat // nil unless it sits on an object
 	// departing is set while a hand-over is under way. The body then ignores its helm.
@@ -113,6 +116,7 @@ func bodyHeight(appearance agent.Appearance) float32 {
 func (tx *Tx) Put(a *Avatar, position, lookAt mgl32.Vec3) {
 	tx.unseat(a)
 	tx.refreshBodies()
+	a.autopilot = autopilot{}
 	a.body.Position, a.body.Velocity = tx.Confine(position), mgl32.Vec3{}
 	// Someone a hair above the floor stands on it, and does not fall and land.
 	const hair = 0.1

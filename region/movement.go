@@ -40,6 +40,7 @@ func (tx *Tx) move(a *Avatar, dt float32) {
 	}
 	var intent physics.Intent
 	if !a.SitsOnGround() {
+		a.pilot(tx.now)
 		a.turn()
 		intent = a.intent(tx.now)
 		intent.Drive = tx.wornDrive(a)

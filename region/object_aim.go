@@ -26,10 +26,7 @@ func (tx *Tx) SetDown(aim Aim, objects ...*prim.Object) {
 		point = middle.Add(normal.Mul(point.Sub(middle).Dot(normal)))
 	}
 	bounds := prim.BoundsOf(objects)
-	var clearance float32
-	for axis, size := range bounds.Size() {
-		clearance += mgl32.Abs(normal[axis]) * size / 2
-	}
+	clearance := prim.Reach(objects, bounds.Centre(), normal.Mul(-1))
 	if objects[0].Root().Shape.IsPlant() { // viewers draw one upwards from its position
 		clearance = 0
 	}

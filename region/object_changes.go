@@ -10,6 +10,9 @@ import (
 // temporarySeconds is how long a temporary object lasts.
 const temporarySeconds = 60
 
+// MinObjectHeight is the lowest, in metres, that an object can be put.
+const MinObjectHeight = -100
+
 // PrimAspects say what changed in a prim, and so who has to know. Any of them has it stored.
 type PrimAspects uint8
 
@@ -66,9 +69,9 @@ func (tx *Tx) MoveObject(o *prim.Object, position mgl32.Vec3, rotation mgl32.Qua
 }
 
 func (tx *Tx) confineObject(o *prim.Object, position mgl32.Vec3) mgl32.Vec3 {
-	const maxWornOffset, floor = 3.5, -100 // metres
+	const maxWornOffset = 3.5 // metres
 	if !o.Attachment.Worn {
-		position[2] = max(position[2], floor)
+		position[2] = max(position[2], MinObjectHeight)
 		return tx.Confine(position)
 	}
 	if position.Len() > maxWornOffset {

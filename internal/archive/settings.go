@@ -32,7 +32,7 @@ type Settings struct {
 		ElevationHighSW, ElevationHighNW, ElevationHighSE, ElevationHighNE Number
 	}
 	Terrain     struct{ WaterHeight, TerrainRaiseLimit, TerrainLowerLimit Number }
-	Telehub     *struct{ TelehubObject uuid.UUID }
+	Telehub     *Telehub
 	Environment *regionSky
 	Estate      struct{ AllowDirectTeleport, AllowEnvironmentOverride bool }
 }
@@ -71,7 +71,7 @@ func (s *Settings) ground() (textures [4]*uuid.UUID, starts, ranges [4]*Number) 
 
 // SettingsOf describes an estate. Start from it where a source may not give every setting.
 func SettingsOf(e land.Estate) *Settings {
-	s := &Settings{}
+	s := &Settings{Telehub: telehubOf(e.Telehub)}
 	for flag, on := range s.switches() {
 		*on = e.Flags&flag != 0
 	}
@@ -96,9 +96,6 @@ func (s *Settings) SetEnvironment(text string) {
 
 // Apply puts the settings in force, each brought within its range. Has says which assets are here.
 func (s *Settings) Apply(d land.Draft, has func(uuid.UUID) bool, report *Report) error {
-	if s.Telehub != nil && s.Telehub.TelehubObject != uuid.Nil {
-		report.note("%s had a telehub, which Skerry lacks. Give its parcels landing points.", d.Region.Name)
-	}
 	sky := ""
 	if s.Environment != nil {
 		sky = s.Environment.LLSD
@@ -130,6 +127,7 @@ func (s *Settings) Apply(d land.Draft, has func(uuid.UUID) bool, report *Report)
 		if g.AgentLimit > 0 && g.AgentLimit != usualAgentLimit {
 			e.AgentLimit = int32(min(g.AgentLimit, land.MaxAgents))
 		}
+		e.Telehub = s.Telehub.inEstate(d.Region.Name, report)
 		e.WaterHeight = t.WaterHeight.within(terrain.MinHeight, far)
 		e.RaiseLimit, e.LowerLimit = t.TerrainRaiseLimit.within(0, far), t.TerrainLowerLimit.within(-far, 0)
 	})

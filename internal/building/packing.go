@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/upload"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -23,6 +24,24 @@ const (
 
 // pack stores objects of one owner as a new asset, and returns an item for it with no id or folder.
 func (t *trade) pack(objects ...*prim.Object) (inventory.Item, error) {
+	item, packed := itemFor(objects...)
+	if t.copies != nil {
+		if err := spendCopy(t.copies, item.Permissions.OwnerID, packed); err != nil {
+			return item, err
+		}
+	}
+	return item, asset.PutTx(t.ctx, t.tx, packed)
+}
+
+func spendCopy(copies *upload.Allowance, owner uuid.UUID, packed asset.Asset) error {
+	if copies.Spend(owner, len(packed.Data)) != nil {
+		return agent.Refusal("You may take at most 1 GiB of copies an hour. Please try again in a few minutes.")
+	}
+	return nil
+}
+
+// itemFor is pack with nothing stored.
+func itemFor(objects ...*prim.Object) (inventory.Item, asset.Asset) {
 	first := objects[0]
 	item := inventory.Item{
 		AssetID: uuid.New(), AssetType: asset.Object, Kind: inventory.KindObject,
@@ -34,13 +53,7 @@ func (t *trade) pack(objects ...*prim.Object) (inventory.Item, error) {
 	}
 	rights, denied := prim.WholeOf(objects...).Seal()
 	item.Permissions, item.Flags = rights, item.Flags|uint32(denied)
-	data := assetOf(objects)
-	if t.copies != nil && t.copies.Spend(rights.OwnerID, len(data)) != nil {
-		return item, agent.Refusal("You may take at most 1 GiB of copies an hour. Please try again in a few minutes.")
-	}
-	return item, asset.PutTx(t.ctx, t.tx, asset.Asset{
-		ID: item.AssetID, Type: asset.Object, Name: item.Name, CreatorID: item.Permissions.CreatorID, Data: data,
-	})
+	return item, asset.Asset{ID: item.AssetID, Type: asset.Object, Name: item.Name, CreatorID: rights.CreatorID, Data: assetOf(objects)}
 }
 
 // assetOf gives up scripts' states rather than leave objects that nobody can take or return.

@@ -42,6 +42,8 @@ func (s *Service) RezContents(ctx context.Context, r *region.Region, who, primID
 			for _, o := range objects {
 				o.RezzerID = holder.ID()
 			}
+		} else if len(objects) == 1 && item.Allows(permission.Copy) {
+			objects[0].FromPrim = primID
 		}
 		err := place(tx, objects)
 		if err == nil && !item.Allows(permission.Copy) {

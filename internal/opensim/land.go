@@ -22,6 +22,8 @@ func (s *site) readEstate(ctx context.Context) (err error) {
 		return err
 	} else if s.sky, err = s.simulator.one(ctx, "regionenvironment", "WHERE region_id = ?", s.key); err != nil {
 		return err
+	} else if s.spawnPoints, err = s.simulator.all(ctx, "spawn_points", "WHERE RegionID = ?", s.key); err != nil {
+		return err
 	}
 	link, err := s.estates.one(ctx, "estate_map", "WHERE RegionID = ?", s.key)
 	if err != nil {
@@ -142,7 +144,10 @@ func (s *site) settingsFrom(e land.Estate) *archive.Settings {
 		*texture = r.id(fmt.Sprint("terrain_texture_", i+1))
 	}
 	g.MaturityRating, g.AgentLimit = int(r.integer("maturity")), int(r.integer("agent_limit"))
-	out.Telehub = &struct{ TelehubObject uuid.UUID }{r.id("telehubobject")}
+	out.Telehub = &archive.Telehub{TelehubObject: r.id("telehubobject")}
+	for _, p := range s.spawnPoints {
+		out.Telehub.SpawnPoint = append(out.Telehub.SpawnPoint, fmt.Sprintf("%g,%g,%g", p.number("yaw"), p.number("pitch"), p.number("distance")))
+	}
 	out.SetEnvironment(s.sky.text("llsd_settings"))
 	return out
 }

@@ -29,6 +29,7 @@ type site struct {
 	estates   *database // says who owns it and who may enter
 
 	settings, estate, sky record
+	spawnPoints           []record
 	lists                 map[land.EstateList][]uuid.UUID
 	parcels               []archive.Parcel
 	objects               []stagedObject

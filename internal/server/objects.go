@@ -1,10 +1,13 @@
 package server
 
 import (
+	"context"
+
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/region"
+	"github.com/skerry-grid/skerry/region/script/world"
 	"github.com/skerry-grid/skerry/region/session"
 )
 
@@ -18,6 +21,16 @@ func (s *Server) addObjects() {
 			return err
 		})
 	}}.Offer(s.caps)
+	caps.ScriptInfo{Survey: s.surveyScripts}.Offer(s.caps)
+}
+
+func (s *Server) surveyScripts(ctx context.Context, grant *caps.Grant, work func(*region.Tx, []world.Load)) error {
+	return s.withSession(grant, func(viewer *session.Session) error {
+		return viewer.Region().Call(ctx, func(tx *region.Tx) error {
+			work(tx, viewer.Hub(tx).Scripts(tx).Loads(tx))
+			return nil
+		})
+	})
 }
 
 // showTrade tells those who are online what a move to or from the world did to their inventories.

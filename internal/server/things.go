@@ -32,7 +32,7 @@ func (s *Server) addThings() {
 			return nil
 		})
 	}}.Offer(s.caps)
-	caps.Preferences{SetHoverHeight: s.setHoverHeight, SetObjectDefaults: s.setObjectDefaults}.Offer(s.caps)
+	caps.Preferences{SetHoverHeight: s.setHoverHeight, SetObjectDefaults: s.setObjectDefaults, SetLanguage: s.setLanguage}.Offer(s.caps)
 }
 
 func (s *Server) giftNotifier(inventories session.Inventories) func(context.Context, session.GiftNotice) bool {
@@ -99,4 +99,8 @@ func (s *Server) setObjectDefaults(grant *caps.Grant, masks permission.Masks) er
 		viewer.SetObjectDefaults(masks)
 		return nil
 	})
+}
+
+func (s *Server) setLanguage(ctx context.Context, grant *caps.Grant, language string) error {
+	return s.withSession(grant, func(viewer *session.Session) error { return viewer.SetLanguage(ctx, language) })
 }

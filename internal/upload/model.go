@@ -35,6 +35,18 @@ func CountPrims(resources llsd.Map) (int, error) {
 	return count, nil
 }
 
+// DownloadWeight sums that of a model's parts. One that cannot be read adds nothing, and fails the upload itself.
+func DownloadWeight(resources llsd.Map) (total float64) {
+	for _, value := range resources.Array("instance_list") {
+		instance := llsd.AsMap(value)
+		data, size := llsd.AsBinary(resources.Array("mesh_list").At(int(instance.Int("mesh")))), vector(instance.Array("scale"))
+		if weight, err := mesh.DownloadWeight(data, size); err == nil && prim.Finite(size[:]...) {
+			total += weight
+		}
+	}
+	return total
+}
+
 // A model is a viewer's lists of meshes, textures and instances, on the way to being an object.
 // Only the meshes and textures that an instance uses are drafted.
 type model struct {

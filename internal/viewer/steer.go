@@ -34,6 +34,7 @@ const (
 const steeringRepeat = 500 * time.Millisecond
 
 type helm struct {
+	trail    mgl32.Vec3 // from the avatar to the camera
 	controls Controls
 	rotation mgl32.Quat
 	camera   mgl32.Vec3
@@ -102,6 +103,14 @@ func (v *Viewer) Chat(volume uint8, channel int32, text string) {
 	v.Send(&msg.ChatFromViewer{ChatData: msg.ChatFromViewerChatData{Message: text, Type: volume, Channel: channel}})
 }
 
+// Trail keeps the camera at an offset from the avatar. At first it has none.
+func (v *Viewer) Trail(offset mgl32.Vec3) {
+	v.change(func() {
+		v.helm.trail = offset
+		v.sendSteering()
+	})
+}
+
 // Say is the usual Chat.
 func (v *Viewer) Say(text string) { v.Chat(Normal, 0, text) }
 
@@ -113,14 +122,13 @@ func (v *Viewer) repeatSteering(now time.Time) {
 	}
 }
 
-// sendSteering keeps the camera on the avatar.
 func (v *Viewer) sendSteering() {
 	r, h := v.main, &v.helm
 	if r == nil || v.teleporting {
 		return
 	}
 	if self := r.object(v.ID); self != nil {
-		h.camera = r.root(self).Shown()
+		h.camera = r.root(self).Shown().Add(h.trail)
 	}
 	h.sent = time.Now()
 	r.circuit.SendUnreliable(&msg.AgentUpdate{AgentData: msg.AgentUpdateAgentData{

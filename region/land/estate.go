@@ -80,6 +80,8 @@ type Estate struct {
 	Bands       [4]Band                 `json:"bands"`
 	Environment environment.Environment `json:"environment"`
 
+	Telehub Telehub `json:"telehub,omitzero"`
+
 	Covenant     uuid.UUID   `json:"covenant"` // a notecard's asset
 	CovenantTime int64       `json:"covenant_time"`
 	Managers     []uuid.UUID `json:"managers"`
@@ -148,6 +150,8 @@ func (d Draft) Configure(change func(*Estate)) error {
 	}
 	if !valid {
 		return ErrSetting
+	} else if len(e.Telehub.Spawns) > MaxSpawnPoints {
+		return ErrSpawnPoints
 	}
 	return e.Environment.Check()
 }

@@ -56,7 +56,10 @@ func TestBuildingIsClosedUntilItIsOpened(t *testing.T) {
 			t.Errorf("%v: %v", who, err)
 		}
 	}
-	l = edit(t, l, tenant, setFlags(2, AllowBuilding))
+	if err := l.MayBring(stranger, mgl32.Vec3{48, 20}); err != nil {
+		t.Errorf("a visitor's vehicle cannot enter a new parcel: %v", err)
+	}
+	l = edit(t, edit(t, l, owner, setFlags(1, 0)), tenant, setFlags(2, AllowBuilding))
 	if l.MayBuild(stranger, yard) != nil || l.MayBuild(stranger, mgl32.Vec3{48, 20}) == nil || l.MayMove(stranger, yard, mgl32.Vec3{48, 20}) == nil {
 		t.Error("building is not open on just that parcel")
 	}

@@ -131,7 +131,7 @@ func newParcel(id int32, name string, owner uuid.UUID) *Parcel {
 	return &Parcel{
 		ID: id, Owner: owner, Environment: environment.Default(),
 		Options: Options{
-			Name: name, Flags: AllowFly | AllowScripts | AllowGroupScripts | AllowLandmark | UseBanList,
+			Name: name, Flags: AllowFly | AllowScripts | AllowGroupScripts | AllowLandmark | UseBanList | AllowObjectEntry | AllowGroupObjectEntry,
 			Landing: LandingAnywhere, Media: Media{Type: "none/none"},
 		},
 	}

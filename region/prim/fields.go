@@ -46,6 +46,7 @@ func (o *Object) fields(c codec) {
 	c.text(14, "", &o.unknown)
 	c.packed(15, "SkerryDynamics", &o.Dynamics)
 	c.id(16, "", &o.FromItem)
+	c.id(17, "", &o.FromPrim)
 }
 
 func (p *Prim) fields(c codec) {

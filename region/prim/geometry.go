@@ -1,6 +1,10 @@
 package prim
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // Bounds is a box with its sides along the region's axes.
 type Bounds struct{ Min, Max mgl32.Vec3 }
@@ -109,6 +113,30 @@ func BoundsOf(objects []*Object) Bounds {
 		bounds = bounds.Union(o.Bounds())
 	}
 	return bounds
+}
+
+// Reach is how far objects extend from a point along a unit direction, with each prim taken as a box.
+func Reach(objects []*Object, from, along mgl32.Vec3) float32 {
+	reach := float32(-math.MaxFloat32)
+	for _, o := range objects {
+		for _, p := range o.Prims {
+			position, rotation := p.Pose()
+			far := position.Sub(from).Dot(along)
+			for axis, share := range rotation.Conjugate().Rotate(along) {
+				far += mgl32.Abs(share) * p.Scale[axis] / 2
+			}
+			reach = max(reach, far)
+		}
+	}
+	return reach
+}
+
+// TurnTogether turns objects about the first, until that has a rotation.
+func TurnTogether(objects []*Object, to mgl32.Quat) {
+	pivot, turn := objects[0].Position, to.Mul(objects[0].Rotation.Conjugate())
+	for _, o := range objects {
+		o.Position, o.Rotation = pivot.Add(turn.Rotate(o.Position.Sub(pivot))), Unit(turn.Mul(o.Rotation))
+	}
 }
 
 // Resize scales the whole object about its root, by as much of a finite factor as keeps every prim

@@ -28,9 +28,13 @@ const (
 // The refusals of media.
 const (
 	ErrMediaBounds    = agent.Refusal("Those media settings are too large: an address or a whitelist may have 1,024 bytes, and a side 2,048 pixels.")
+	ErrMediaScheme    = agent.Refusal("A media address must be on the web, or start with data:.")
 	ErrMediaRoom      = agent.Refusal("That prim has no room for more media.")
 	ErrMediaWhitelist = agent.Refusal("That address is not on the media's whitelist.")
 )
+
+// remote matches the addresses that name no scheme, or one that opens nothing on an onlooker's own computer.
+var remote = regexp.MustCompile(`(?i)^\s*((https?|rtsp|data|about):|[\w.-]*(:\d+)?($|[/?#]))`)
 
 // hasMedia is a bit of a Face's Media.
 const hasMedia = 0x01
@@ -169,6 +173,8 @@ func (p *Prim) SetMedia(media FaceMedia, by uuid.UUID) error {
 	for i, m := range media {
 		if m != nil && !m.withinBounds() {
 			return ErrMediaBounds
+		} else if m != nil && (!remote.MatchString(m.HomeURL) || !remote.MatchString(m.CurrentURL)) {
+			return ErrMediaScheme
 		}
 		faces[i].Media = faces[i].Media&^hasMedia | uint8(bitIf(hasMedia, m != nil))
 	}

@@ -38,7 +38,7 @@ func TestAPrimHoldsOnlySoMuchMedia(t *testing.T) {
 	p := NewObject(uuid.New(), Box, mgl32.Vec3{}).Root()
 	var usual, huge FaceMedia
 	for i := range 25 {
-		usual[i], huge[i] = &Media{HomeURL: "https://example.org/", CurrentURL: "https://example.org/"}, &Media{HomeURL: strings.Repeat(`"`, MaxMediaURL)}
+		usual[i], huge[i] = &Media{HomeURL: "https://example.org/", CurrentURL: "https://example.org/"}, &Media{HomeURL: "data:" + strings.Repeat(`"`, 1000)}
 	}
 	if err, errHuge := p.SetMedia(usual, uuid.Nil), p.SetMedia(huge, uuid.Nil); err != nil || !errors.Is(errHuge, ErrMediaRoom) {
 		t.Error(err, errHuge)
@@ -53,6 +53,18 @@ func TestAWhitelistMatchesSchemeHostAndPath(t *testing.T) {
 	} {
 		if m.Allows(address) != want {
 			t.Errorf("%s is allowed: %v", address, !want)
+		}
+	}
+}
+
+func TestMediaCannotOpenAnOnlookersOwnFiles(t *testing.T) {
+	p := NewObject(uuid.New(), Box, mgl32.Vec3{}).Root()
+	for address, allowed := range map[string]bool{
+		"": true, "HTTPS://example.org": true, "example.org:8080/a:b": true, "data:text/html,hello": true,
+		"file:///a": false, " FILE:///a": false, "fi\tle:///a": false, "javascript:f()": false,
+	} {
+		if err := p.SetMedia(FaceMedia{{CurrentURL: address}}, uuid.Nil); (err == nil) != allowed {
+			t.Errorf("%q: %v", address, err)
 		}
 	}
 }

@@ -29,6 +29,7 @@ type Object struct {
 	Attachment Attachment
 	FromItem   uuid.UUID // the inventory item that it was rezzed from
 	FromFolder uuid.UUID // and its folder, to which the object is taken back
+	FromPrim   uuid.UUID // the prim that holds that item, if no inventory does
 	RezzerID   uuid.UUID // the avatar or object that rezzed it
 	PlacedAt   int64     // Unix seconds; when it was last rezzed or moved onto its parcel
 
@@ -141,7 +142,7 @@ func (o *Object) PassTo(owner uuid.UUID) {
 	for _, set := range slices.Concat(whole.Prims, whole.Contents) {
 		*set = set.PassedTo(owner)
 	}
-	o.Sale, o.FromItem, o.FromFolder = Sale{}, uuid.Nil, uuid.Nil
+	o.Sale, o.FromItem, o.FromFolder, o.FromPrim = Sale{}, uuid.Nil, uuid.Nil, uuid.Nil
 }
 
 // Clone is a copy with the same ids that shares nothing changeable with the original.

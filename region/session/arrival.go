@@ -79,6 +79,7 @@ func arrive(tx *region.Tx, s *Session, _ *msg.CompleteAgentMovement) error {
 		Identity: s.Agent.Identity, Appearance: s.Appearance(), Helm: s.helm, Animations: expected.Animations,
 		Position: position, LookAt: expected.Spot.LookAt, Velocity: expected.Velocity,
 	})
+	s.shareLanguage()
 	s.viewpoint.reset(tx.Info(), s.avatar.Position())
 	s.inbox.unsettled.Store(&expected.settled)
 

@@ -30,6 +30,7 @@ type Client struct {
 	// appearanceSerial is the highest that the viewer has sent. The errands own it.
 	appearanceSerial uint32
 	objectDefaults   atomic.Pointer[permission.Masks]
+	language         atomic.Pointer[string]
 	uploads          transactions
 	abroad           *rate.Limiter // of questions that other grids must answer
 	downloads        downloads

@@ -55,6 +55,7 @@ func (e Estates) Route(r *Router) {
 		"kickestate":           e.kick,
 		"scripts":              askForTopObjects(r, 0),
 		"colliders":            askForTopObjects(r, 1),
+		"telehub":              e.manageTelehub,
 		"terrain":              e.changeTerrain,
 	}
 	Aside(r, func(ctx context.Context, s *Session, m *msg.EstateOwnerMessage) error {

@@ -54,7 +54,7 @@ func takeHandshakeReply(tx *region.Tx, s *Session, m *msg.RegionHandshakeReply) 
 	s.outlet = Outlet{circuit: s.Circuit(), batch: s.hub.batch}
 	s.updateView(tx)
 	s.avatars.start(tx, s)
-	s.feeds = []Feed{&s.avatars, newTerrainFeed(tx, &s.view), &miniMapFeed{session: s}}
+	s.feeds = []Feed{&s.avatars, newTerrainFeed(tx, &s.view), &miniMapFeed{session: s}, &cameraFeed{session: s}}
 	for _, hook := range s.hub.router.OnGreeted {
 		hook(tx, s)
 	}

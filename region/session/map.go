@@ -32,7 +32,7 @@ const (
 	// maxMapDots is how many places with people are shown in one region.
 	maxMapDots = 120
 
-	itemPeople, itemLandForSale, itemAdultLandForSale = 6, 7, 10
+	itemTelehub, itemPeople, itemLandForSale, itemAdultLandForSale = 1, 6, 7, 10
 )
 
 // WorldMap answers the viewer's map window, and its questions about where a region is.
@@ -92,7 +92,7 @@ func (w WorldMap) sendBlocks(ctx context.Context, s *Session, flags uint32, entr
 	}
 }
 
-// sendItems tells of the people, or the land for sale, in a running region that would admit the asker.
+// sendItems tells of the people, the telehub or the land for sale, in a running region that would admit the asker.
 func (w WorldMap) sendItems(ctx context.Context, s *Session, m *msg.MapItemRequest) (err error) {
 	kind, info := m.RequestData.ItemType, s.Region().Info()
 	if handle := atlas.Handle(m.RequestData.RegionHandle); handle != 0 {
@@ -132,6 +132,10 @@ func mapItemAt(in atlas.Region, x, y float32) msg.MapItemReplyData {
 
 func mapItems(tx *region.Tx, asker uuid.UUID, kind uint32) (items []msg.MapItemReplyData) {
 	switch l := tx.Land(); kind {
+	case itemTelehub:
+		if hub := tx.Telehub(); hub != nil {
+			items = append(items, mapItemAt(l.Region, hub.Position[0], hub.Position[1]))
+		}
 	case itemPeople:
 		for _, a := range tx.Avatars() {
 			if a.ID == asker {

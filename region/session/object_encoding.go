@@ -71,7 +71,7 @@ func primProperties(p *prim.Prim) []byte {
 		CreationDate: uint64(p.CreatedAt) * microseconds, BaseMask: uint32(rights.Base), OwnerMask: uint32(rights.Owner),
 		GroupMask: uint32(rights.Group), EveryoneMask: uint32(rights.Everyone), NextOwnerMask: uint32(rights.Next),
 		SaleType: uint8(o.Sale.Kind), SalePrice: o.Sale.Price, Category: d.Category, InventorySerial: int16(p.ContentsSerial),
-		ItemID: cmp.Or(o.Attachment.Item, o.FromItem), FolderID: o.FromFolder,
+		ItemID: cmp.Or(o.Attachment.Item, o.FromItem), FolderID: o.FromFolder, FromTaskID: o.FromPrim,
 		Name: p.Name, Description: p.Description, TouchName: d.TouchName, SitName: d.SitName,
 	}}}
 	return m.Append(nil)[1:]

@@ -169,6 +169,10 @@ func duplicateOnRay(tx *region.Tx, s *Session, m *msg.ObjectDuplicateOnRay) erro
 	a := m.AgentData
 	return s.duplicate(tx, localIDs(m.ObjectData), a.DuplicateFlags, func(twins ...*prim.Object) {
 		s.setToGroup(a.GroupID, twins...)
+		if target := tx.Prim(a.RayTargetID); a.CopyRotates && target != nil && !target.Object.Attachment.Worn {
+			_, rotation := target.Pose()
+			prim.TurnTogether(twins, rotation)
+		}
 		tx.SetDown(region.Aim{From: a.RayStart, To: a.RayEnd, Target: a.RayTargetID, Exact: a.BypassRaycast, Centred: a.CopyCenters}, twins...)
 	})
 }

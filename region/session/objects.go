@@ -15,7 +15,10 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
-// removals are the destinations of a DeRezObject.
+// backIntoObject is the destination of a DeRezObject that removes nothing.
+const backIntoObject = 2
+
+// removals are the other destinations.
 var removals = map[uint8]building.Removal{1: building.TakeCopy, 4: building.Take, 6: building.Delete, 9: building.Return}
 
 // Objects shows a region's objects to viewers, and handles all that builders do with them.
@@ -104,6 +107,10 @@ func (b Objects) derez(ctx context.Context, s *Session, m *msg.DeRezObject) erro
 	err := error(agent.Refusal("This grid cannot send an object there."))
 	if how, known := removals[m.AgentBlock.Destination]; known {
 		err = b.Service.Derez(ctx, s.Region(), s.Agent.ID, how, localIDs(m.ObjectData), m.AgentBlock.DestinationID)
+	} else if m.AgentBlock.Destination == backIntoObject {
+		err = each(localIDs(m.ObjectData), func(id uint32) error {
+			return s.withPrim(ctx, id, func(primID uuid.UUID) error { return b.Service.SaveBack(ctx, s.Region(), s.Agent.ID, primID) })
+		})
 	}
 	// A viewer shows a busy pointer until this comes.
 	s.Send(&msg.DeRezAck{TransactionData: msg.DeRezAckTransactionData{TransactionID: m.AgentBlock.TransactionID, Success: err == nil}})

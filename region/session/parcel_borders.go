@@ -61,7 +61,7 @@ func (h *Hub) mindOnlookers(tx *region.Tx, _ time.Duration) {
 	}
 }
 
-// placeArrival applies the landing point, and sets someone down beside a parcel that is closed.
+// placeArrival applies the telehub or the landing point, and sets someone down beside a parcel that is closed.
 func placeArrival(tx *region.Tx, arrival *travel.Arrival) (err error) {
 	l, who := tx.Land(), arrival.Agent.Identity
 	if len(tx.Avatars()) >= int(l.Estate.AgentLimit) && tx.Avatar(who.ID) == nil && !l.Manages(who) {
@@ -71,7 +71,7 @@ func placeArrival(tx *region.Tx, arrival *travel.Arrival) (err error) {
 		return tx.MayStand(who, arrival.Spot.Position)
 	}
 	if !arrival.Direct {
-		arrival.Spot, err = l.Route(who, arrival.Spot)
+		arrival.Spot, err = tx.Route(who, arrival.Spot)
 	}
 	if err == nil {
 		err = tx.MayStand(who, arrival.Spot.Position)
@@ -81,7 +81,7 @@ func placeArrival(tx *region.Tx, arrival *travel.Arrival) (err error) {
 	}
 	refuge, found := tx.Refuge(who, arrival.Spot.Position, l.At(arrival.Spot.Position))
 	if arrival.Spot.Position = refuge; found && !arrival.Direct {
-		arrival.Spot, err = l.Route(who, arrival.Spot)
+		arrival.Spot, err = tx.Route(who, arrival.Spot)
 	} else if found {
 		err = nil
 	}

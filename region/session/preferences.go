@@ -5,6 +5,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/region"
 )
 
 // maxHover is the end of the viewer's slider, in metres up or down.
@@ -45,4 +46,19 @@ func (c *Client) NewPermissions() permission.Set {
 		return set.GrantAll(wanted.Group, wanted.Everyone, wanted.Next)
 	}
 	return set
+}
+
+// SetLanguage takes the one that scripts may know of. Viewers send it at every login.
+func (s *Session) SetLanguage(ctx context.Context, language string) error {
+	s.language.Store(&language)
+	return s.Region().Call(ctx, func(*region.Tx) error {
+		s.shareLanguage()
+		return nil
+	})
+}
+
+func (s *Session) shareLanguage() {
+	if language := s.language.Load(); language != nil && s.avatar != nil {
+		s.avatar.Language = *language
+	}
 }

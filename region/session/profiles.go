@@ -71,11 +71,16 @@ func (p Profiles) Route(r *Router) {
 	atOnce(r, func(s *Session, _ *msg.UserInfoRequest) {
 		s.Send(&msg.UserInfoReply{AgentData: msg.UserInfoReplyAgentData{AgentID: s.Agent.ID}, UserData: msg.UserInfoReplyUserData{DirectoryVisibility: "hidden"}})
 	})
+	atOnce(r, func(s *Session, m *msg.UpdateUserInfo) {
+		if m.UserData.IMViaEMail || m.UserData.DirectoryVisibility != "hidden" {
+			s.Alert("This grid sends no email, and tells only your friends and groups when you are online.")
+		}
+	})
 	atOnce(r, func(s *Session, _ *msg.ClassifiedInfoUpdate) {
 		s.Alert("This grid has no classified ads. You can add a pick, or show your land in search.")
 	})
 	// With no classified ads and no events, a viewer has none to ask about.
-	r.Ignore(msg.IDUpdateUserInfo, msg.IDClassifiedDelete, msg.IDClassifiedInfoRequest,
+	r.Ignore(msg.IDClassifiedDelete, msg.IDClassifiedInfoRequest,
 		msg.IDEventInfoRequest, msg.IDEventNotificationAddRequest, msg.IDEventNotificationRemoveRequest)
 }
 

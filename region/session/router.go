@@ -57,6 +57,7 @@ func NewRouter(registerer prometheus.Registerer) *Router {
 	routeUnsupported(r)
 	routeFiles(r)
 	routeInstantMessages(r)
+	r.Generic("autopilot", goHere)
 	return r
 }
 

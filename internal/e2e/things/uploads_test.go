@@ -116,6 +116,7 @@ func TestAModelBecomesAnObject(t *testing.T) {
 	request := feeRequest("Ramps", model(ramp, nil, parts...))
 	fee := must(ann.Post(ann.Ctx(), "NewFileAgentInventory", request))(ann)
 	equal(ann, "the fee step", fmt.Sprint(fee.Text("state"), fee["upload_price"], fee.Map("data")["resource_cost"]), "upload0 2")
+	equal(ann, "its having a download weight", fee.Map("data").Real("model_streaming_cost") > 0, true)
 
 	assets := countAssets(t, g)
 	for cause, broken := range map[string]llsd.Map{

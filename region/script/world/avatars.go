@@ -28,7 +28,7 @@ func defineAvatars(l functions) {
 	}
 	present("llGetDisplayName", func(a *region.Avatar) string { return cmp.Or(a.DisplayName, a.Name()) })
 	present("llGetUsername", func(a *region.Avatar) string { return username(a.Identity) })
-	present("llGetAgentLanguage", func(*region.Avatar) string { return "" }) // the answer for someone who does not share it
+	present("llGetAgentLanguage", func(a *region.Avatar) string { return a.Language })
 	present("osGetGender", func(a *region.Avatar) string { return [...]string{"female", "male"}[lsl.Truth(isMale(a))] })
 	l.Text("llKey2Name", func(c call) string { return c.nameOf(c.ID(0)) })
 	l.ID("llName2Key", func(c call) uuid.UUID {

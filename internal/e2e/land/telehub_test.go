@@ -1,0 +1,48 @@
+package land
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+func TestATelehubReceivesTeleportsAtItsNearestSpawnPoint(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		const public = 1 << 15
+		manage := func(action string, number uint32) *msg.TelehubInfo {
+			return e2e.Ask[*msg.TelehubInfo](owner.User, order("telehub", action, fmt.Sprint(number)), nil)
+		}
+		hub := owner.Build(mgl32.Vec3{120, 120, 40})
+		west, east := owner.Build(mgl32.Vec3{110, 120, 40}), owner.Build(mgl32.Vec3{140, 120, 40})
+		manage("spawnpoint add", west.ID)
+		owner.told("Connect a telehub first")
+		manage("connect", hub.ID)
+		manage("spawnpoint add", west.ID)
+		for range 16 {
+			manage("spawnpoint add", east.ID)
+		}
+		owner.told("at most 16")
+		ann := join(g, "Ann Ash", 100, 100)
+		ann.standsAt(100, 100) // the estate still allows direct teleports
+		owner.order("estatechangeinfo", "", fmt.Sprint(public))
+
+		g.Restart()
+		owner = surveyor{g.Login(g.Admin)}
+		bob := join(g, "Bob Birch", 90, 100)
+		bob.standsAt(110, 120)
+		bob.Must(bob.teleport(160, 160))
+		bob.standsAt(140, 120)
+		owner.Must(owner.teleport(100, 140))
+		owner.standsAt(100, 140)
+
+		info := manage("spawnpoint remove", 0)
+		equal(t, "the telehub", fmt.Sprint(info.TelehubBlock.ObjectID, len(info.SpawnPointBlock), info.SpawnPointBlock[0].SpawnPointPos), fmt.Sprint(hub.FullID, 15, mgl32.Vec3{20, 0, 0}))
+		owner.Derez(e2e.Take, hub)
+		bob.Must(bob.teleport(100, 100))
+		bob.standsAt(100, 100)
+	})
+}

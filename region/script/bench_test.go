@@ -1,31 +1,51 @@
 package script
 
 import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/skerry-grid/skerry/region/script/lsl"
 )
 
+// workload starts a script of testdata/work, which says the result of 1,000 rounds at each timer event.
+func workload(t testing.TB, name string) *rig {
+	source, err := os.ReadFile(filepath.Join("testdata", "work", name+".lsl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return start(t, string(source)+`default { timer() { llOwnerSay(work()); } }`)
+}
+
+var workResults = map[string]string{
+	"arithmetic": "833",
+	"strings":    "6",
+	"lists":      "950",
+	"parsing":    "POSE;Sit 999;<1.000000, 2.000000, 3.000000>;0.5;last",
+	"notecard":   "group -48213 40 Read a book",
+	"menu":       "183 <<, Stop, >>, Rumba, Jive, Club dance.., Salsa 1, Salsa 2, Cha-cha, Waltz, Slow foxtrot, Tango arge..",
+	"lookups":    "Visitor33 Resident has 68 points",
+	"json":       "Ann Resident: Oak table, sent",
+}
+
+func TestTheWorkloadsComputeWhatTheyShould(t *testing.T) {
+	for name, want := range workResults {
+		r := workload(t, name)
+		r.Post(Event{Kind: lsl.Timer})
+		r.pass(0)
+		r.expect(t, want)
+	}
+}
+
 func BenchmarkWork(b *testing.B) {
-	for name, body := range map[string]string{
-		"arithmetic": `integer i; integer x; for (; i < 1000; ++i) x = (x * 31 + i) % 1009;`,
-		"calls":      `integer i; for (; i < 1000; ++i) twice(i);`,
-		"strings": `integer i; for (; i < 1000; ++i) {
-			string s = "item " + (string)i + "|of many"; llSubStringIndex(llToUpper(llGetSubString(s, 2, -3)), "|"); }`,
-		"parsing": `integer i; for (; i < 1000; ++i) {
-			list parts = llParseString2List("POSE|Sit " + (string)i + "|<1,2,3>|0.5|last", ["|"], []);
-			llDumpList2String(llListReplaceList(parts, [(vector)llList2String(parts, 2)], 2, 2), ";"); }`,
-		"names": `integer i; list seen; for (; i < 1000; ++i) {
-			string name = llToLower("Visitor " + (string)(i % 40)); if (llListFindList(seen, [name]) < 0) seen += name; }`,
-		"letters": `integer i; string s = "The quick brown fox jumps over the lazy dog"; string out; for (; i < 1000; ++i) {
-			out = llGetSubString(s, i % 43, i % 43) + out; if (llStringLength(out) > 40) out = ""; }`,
-		"lists": `integer i; list l; for (; i < 1000; ++i) {
-			l += [i]; if (llGetListLength(l) > 50) l = llDeleteSubList(l, 0, 0); llListFindList(l, [i]); llList2Integer(l, -1); }`,
-	} {
+	for _, name := range slices.Sorted(maps.Keys(workResults)) {
 		b.Run(name, func(b *testing.B) {
-			r := start(b, `integer twice(integer x) { return 2 * x; } default { timer() {`+body+`} }`)
+			r := workload(b, name)
 			for b.Loop() {
+				r.said = nil
 				r.Post(Event{Kind: lsl.Timer})
 				r.engine.Run(r.engine.now, time.Second)
 			}

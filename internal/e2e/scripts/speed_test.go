@@ -57,9 +57,9 @@ func (r rig) coresFor(span time.Duration) float64 {
 func TestSpeedOfWork(t *testing.T) {
 	r := measured(t)
 	const loop = `default { touch_start(integer touches) {
-		integer rounds; llResetTime();
-		do { integer i; %s ++rounds; } while (llGetTime() < 4);
-		llOwnerSay("rate " + (string)llRound(1000.0 * rounds / llGetTime()));
+		integer rounds; string result; llResetTime();
+		do { result = work(); ++rounds; } while (llGetTime() < 4);
+		llOwnerSay("rate " + (string)llRound(1000.0 * rounds / llGetTime()) + " " + result);
 	} }`
 	const rally = `integer n; default {
 		touch_start(integer touches) { n = 0; llResetTime(); if (llGetScriptName() == "A") llMessageLinked(LINK_THIS, 0, "ball", ""); }
@@ -69,28 +69,20 @@ func TestSpeedOfWork(t *testing.T) {
 			else llOwnerSay("rate " + (string)llRound(2.0 * code / llGetTime()));
 		}
 	}`
-	for _, work := range []struct {
-		name  string
-		items []item
-	}{
-		{"events", []item{r.script("A", rally), r.script("B", rally)}},
-		{"strings", []item{r.script("strings", fmt.Sprintf(loop, `for (i = 0; i < 1000; ++i) {
-			string s = "item " + (string)i + "|of many"; llSubStringIndex(llToUpper(llGetSubString(s, 2, -3)), "|"); }`))}},
-		{"lists", []item{r.script("lists", fmt.Sprintf(loop, `list l = []; for (i = 0; i < 1000; ++i) {
-			l += [i]; if (llGetListLength(l) > 50) l = llDeleteSubList(l, 0, 0); llListFindList(l, [i]); llList2Integer(l, -1); }`))}},
-		{"parsing", []item{r.script("parsing", fmt.Sprintf(loop, `for (i = 0; i < 1000; ++i) {
-			list parts = llParseString2List("POSE|Sit " + (string)i + "|<1,2,3>|0.5|last", ["|"], []);
-			llDumpList2String(llListReplaceList(parts, [(vector)llList2String(parts, 2)], 2, 2), ";"); }`))}},
-		{"arithmetic", []item{r.script("arithmetic", fmt.Sprintf(loop, `integer x; for (i = 0; i < 1000; ++i) x = (x * 31 + i) % 1009;`))}},
-	} {
-		cube := r.make(work.items...)
-		time.Sleep(2 * time.Second)
+	run := func(name string, items ...item) {
+		cube := r.make(items...)
+		time.Sleep(time.Second)
 		before, _ := r.usage()
 		r.touch(cube)
-		rate, _ := strconv.ParseFloat(r.hearsOf("rate "), 64)
+		said, result, _ := strings.Cut(r.hearsOf("rate "), " ")
 		after, _ := r.usage()
-		t.Logf("%-10s %10.0f a second, %10.0f for each second of processor time", work.name, rate, 4*rate/(after-before).Seconds())
+		rate, _ := strconv.ParseFloat(said, 64)
+		t.Logf("%-10s %10.0f a second, %10.0f for each second of processor time: %s", name, rate, 4*rate/(after-before).Seconds(), result)
 		r.Derez(e2e.Delete, cube)
+	}
+	run("events", r.script("A", rally), r.script("B", rally))
+	for _, name := range []string{"strings", "lists", "parsing", "notecard", "menu", "lookups", "json", "arithmetic"} {
+		run(name, r.script(name, source(t, "../../../region/script/testdata/work", name+".lsl")+loop))
 	}
 }
 

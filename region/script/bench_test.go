@@ -23,6 +23,7 @@ func workload(t testing.TB, name string) *rig {
 var workResults = map[string]string{
 	"arithmetic": "833",
 	"strings":    "6",
+	"letters":    "THe_qUiCk_bRoWn",
 	"lists":      "950",
 	"parsing":    "POSE;Sit 999;<1.000000, 2.000000, 3.000000>;0.5;last",
 	"notecard":   "group -48213 40 Read a book",

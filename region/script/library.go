@@ -70,7 +70,7 @@ func defineMemory(l *vm.Library[call]) {
 	}
 	l.Int("llGetUsedMemory", used)
 	l.Int("llGetFreeMemory", func(c call) int32 { return max(vm.MemoryLimit-used(c), 0) })
-	l.Void("llScriptProfiler", func(c call) { c.machine.Profile(c.Bool(0)); used(c) })
+	l.Void("llScriptProfiler", func(c call) { c.machine.Profile(c.Bool(0)); used(c); c.Pause() })
 	l.Int("llGetSPMaxMemory", func(c call) int32 { return int32(c.machine.Peak()) })
 	l.Int("llGetMemoryLimit", func(call) int32 { return vm.MemoryLimit })
 	// A lower limit, chosen by Second Life's way of counting, would end scripts that work.

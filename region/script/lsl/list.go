@@ -2,7 +2,7 @@ package lsl
 
 // List is a sequence of values, none of them void. To a script it is immutable.
 //
-// Lists may share an array, which lets Concat grow one in place. A list with
+// Lists may share an array, which lets one grow in place. A list with
 // spare capacity must therefore stay on one goroutine, and a part of a list
 // must be copied, not sliced.
 type List []Value
@@ -28,18 +28,9 @@ func (l List) Retained() int {
 	return size
 }
 
-// Concat returns l followed by tail, and the bytes that this newly took.
-// Building a list by repeated Concat takes linear time.
-func (l List) Concat(tail ...Value) (List, int) {
-	length := len(l) + len(tail)
-	if len(tail) == 0 {
-		return l, 0
-	}
-	if length <= cap(l) && l[:length][len(l)].kind == TypeVoid {
-		return append(l, tail...), List(tail).Size()
-	}
-	joined := append(append(make(List, 0, length+length/2), l...), tail...)
-	return joined, joined.Size()
+// HasRoom reports whether l can grow by so many elements where it lies, unseen by any list that shares its array.
+func (l List) HasRoom(elements int) bool {
+	return len(l)+elements <= cap(l) && (elements == 0 || l[:cap(l)][len(l)].kind == TypeVoid)
 }
 
 // Edit replaces [low, high) within l's array, which must have room and which no other list may share.
@@ -95,15 +86,21 @@ func (l List) At(i int32) Value {
 }
 
 // Join returns the text forms of the elements with a separator between them.
-func (l List) Join(separator string) string {
-	text := make([]byte, 0, 256)
-	for i, v := range l {
+func (l List) Join(separator string) string { return string(l.AppendJoined(nil, separator)) }
+
+// AppendJoined appends what Join returns.
+func (l List) AppendJoined(dst []byte, separator string) []byte {
+	for i := range l {
 		if i > 0 {
-			text = append(text, separator...)
+			dst = append(dst, separator...)
 		}
-		text = v.AppendText(text, ListDecimals)
+		if v := &l[i]; v.kind.IsText() {
+			dst = append(dst, v.text...)
+		} else {
+			dst = v.AppendText(dst, ListDecimals)
+		}
 	}
-	return string(text)
+	return dst
 }
 
 // ListOf makes a list with one element for each of items.

@@ -27,12 +27,16 @@ func TestStoredValuesComeBackExactly(t *testing.T) {
 	})
 }
 
-func TestConcatNeverChangesAnotherList(t *testing.T) {
+func TestGrowingInPlaceNeverChangesAnotherList(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		lists, models := []List{nil}, []List{nil}
 		for i := range int32(30) {
 			from := rapid.IntRange(0, len(lists)-1).Draw(t, "list")
-			longer, _ := lists[from].Concat(Integer(i))
+			longer := lists[from]
+			if !longer.HasRoom(1) {
+				longer = slices.Clip(longer)
+			}
+			longer = append(longer, Integer(i))
 			lists, models = append(lists, longer), append(models, slices.Concat(models[from], List{Integer(i)}))
 		}
 		if !slices.EqualFunc(lists, models, slices.Equal) {

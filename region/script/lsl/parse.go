@@ -80,6 +80,12 @@ func ParseFloat(s string) float32 {
 func scanFloat(s string) (f float32, rest string, ok bool) {
 	s = skipSpace(s)
 	start := signLength(s)
+	if f, length := scanShortDecimal(s[start:]); length > 0 {
+		if s[0] == '-' {
+			f = -f
+		}
+		return f, s[start+length:], true
+	}
 	for _, word := range [...]string{"infinity", "inf", "nan"} {
 		if start < len(s) && s[start] > '9' && hasPrefixFold(s[start:], word) {
 			x, _ := strconv.ParseFloat(word, 32)
@@ -115,6 +121,31 @@ func scanFloat(s string) (f float32, rest string, ok bool) {
 	return float32(x), rest, true
 }
 
+// scanShortDecimal reads a plain number of up to seven digits, or else gives the length 0. Both its
+// digits and its power of ten are exact in a float32, so one division rounds it rightly.
+func scanShortDecimal(s string) (f float32, length int) {
+	var n uint32
+	digits, point := 0, -1
+	for ; length < len(s) && digits <= significantDigits; length++ {
+		if b := s[length]; b-'0' <= 9 {
+			n, digits = n*10+uint32(b-'0'), digits+1
+		} else if b == '.' && point < 0 {
+			point = digits
+		} else if b|0x20 == 'e' || b|0x20 == 'x' {
+			return 0, 0
+		} else {
+			break
+		}
+	}
+	switch {
+	case digits == 0 || digits > significantDigits:
+		return 0, 0
+	case point < 0:
+		return float32(n), length
+	}
+	return float32(n) / float32(powersOfTen[digits-point]), length
+}
+
 // ParseVector reads "<x, y, z", or gives the zero vector.
 func ParseVector(s string) mgl32.Vec3 {
 	var v mgl32.Vec3
@@ -134,16 +165,16 @@ func ParseRotation(s string) mgl32.Quat {
 }
 
 func scanComponents(s string, components []float32) bool {
-	before := "<"
+	before := byte('<')
 	for i := range components {
-		rest, ok := strings.CutPrefix(skipSpace(s), before)
-		if !ok {
+		if s = skipSpace(s); s == "" || s[0] != before {
 			return false
 		}
-		if components[i], s, ok = scanFloat(rest); !ok {
+		var ok bool
+		if components[i], s, ok = scanFloat(s[1:]); !ok {
 			return false
 		}
-		before = ","
+		before = ','
 	}
 	return true
 }

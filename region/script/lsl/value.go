@@ -89,6 +89,12 @@ func (v Value) component(i int) float32 {
 	return math.Float32frombits(binary.LittleEndian.Uint32([]byte(v.text[4*i : 4*i+4])))
 }
 
+// Content is the memory that v refers to: a text, or the components of a vector or a rotation, in little-endian order.
+func (v Value) Content() string { return v.text }
+
+// WithContent makes a Value of any type but a number from its Content.
+func WithContent(t Type, content string) Value { return Value{kind: t, text: content} }
+
 // Type returns the value's type.
 func (v Value) Type() Type { return v.kind }
 

@@ -17,9 +17,13 @@ type container struct {
 }
 
 type member struct {
-	name  string // decoded
-	value string // still JSON
+	name   string // decoded
+	value  string // still JSON
+	onPath bool   // to the value that is being set
 }
+
+// usualMembers is how many a container can have with no allocation.
+const usualMembers = 12
 
 func enclosed(s string, open, closer byte) bool {
 	return len(s) >= 2 && s[0] == open && s[len(s)-1] == closer
@@ -30,28 +34,31 @@ func cutJSON(s string, separator byte) (before, after string, found, balanced bo
 	depth, quoted := 0, false
 	for i := 0; i < len(s); i++ {
 		switch b := s[i]; {
-		case quoted && b == '\\':
-			i++
 		case b == '"':
-			quoted = !quoted
-		case quoted:
+			for i++; i < len(s) && s[i] != '"'; i++ {
+				if s[i] == '\\' {
+					i++
+				}
+			}
+			quoted = i >= len(s)
 		case b == '[' || b == '{':
 			depth++
 		case b == ']' || b == '}':
 			depth--
 		case b == separator && depth == 0:
-			return strings.Trim(s[:i], whiteSpace), s[i+1:], true, true
+			return trimmed(s[:i]), s[i+1:], true, true
 		}
 	}
-	return strings.Trim(s, whiteSpace), "", false, depth == 0 && !quoted
+	return trimmed(s), "", false, depth == 0 && !quoted
 }
 
-func parseContainer(s string) (container, bool) {
-	c := container{object: enclosed(s, '{', '}')}
+// parseContainer appends the members to room.
+func parseContainer(room []member, s string) (container, bool) {
+	c := container{enclosed(s, '{', '}'), room}
 	if !c.object && !enclosed(s, '[', ']') {
 		return container{}, false
 	}
-	rest := strings.Trim(s[1:len(s)-1], whiteSpace)
+	rest := trimmed(s[1 : len(s)-1])
 	for more := rest != ""; more; {
 		var m member
 		var ok bool
@@ -84,36 +91,41 @@ func (c container) find(step lsl.Value) int {
 	return -1
 }
 
-func (c container) String() string {
-	members := make([]string, len(c.members))
-	for i, m := range c.members {
-		if members[i] = m.value; c.object {
-			members[i] = quote(m.name) + ":" + m.value
-		}
+func brackets(object bool) string {
+	if object {
+		return "{}"
 	}
-	if c.object {
-		return "{" + strings.Join(members, ",") + "}"
-	}
-	return "[" + strings.Join(members, ",") + "]"
+	return "[]"
 }
 
-var (
-	wordTypes = map[string]string{"true": jsonTrue, "false": jsonFalse, "null": jsonNull}
-	typeWords = map[string]string{jsonTrue: "true", jsonFalse: "false", jsonNull: "null"}
-)
+// appendName appends what comes before the value of a container's member i.
+func appendName(dst []byte, i int, object bool, name string) []byte {
+	if i > 0 {
+		dst = append(dst, ',')
+	}
+	if object {
+		dst = append(appendQuoted(dst, name), ':')
+	}
+	return dst
+}
+
+var jsonWords = [...]struct{ word, kind string }{{"true", jsonTrue}, {"false", jsonFalse}, {"null", jsonNull}}
 
 func jsonType(s string) string {
 	switch {
-	case wordTypes[s] != "":
-		return wordTypes[s]
 	case enclosed(s, '"', '"'):
 		return jsonString
 	case enclosed(s, '{', '}'):
 		return jsonObject
 	case enclosed(s, '[', ']'):
 		return jsonArray
-	case json.Valid([]byte(s)):
+	case s != "" && (s[0] == '-' || s[0]-'0' <= 9) && json.Valid([]byte(s)):
 		return jsonNumber
+	}
+	for _, w := range &jsonWords {
+		if s == w.word {
+			return w.kind
+		}
 	}
 	return jsonInvalid
 }
@@ -130,28 +142,35 @@ func jsonText(s string) string {
 	}
 }
 
-// encodeJSON passes on text that already looks like JSON. Text that spells a
+// appendJSON passes on text that already looks like JSON. Text that spells a
 // number is one only if numeric is set.
-func encodeJSON(v lsl.Value, numeric bool) string {
+func appendJSON(dst []byte, v lsl.Value, numeric bool) []byte {
+	if v.Type() == lsl.TypeInteger {
+		return lsl.AppendInteger(dst, v.Int())
+	}
 	text := v.String()
-	trimmed := strings.Trim(text, whiteSpace)
-	if word := typeWords[trimmed]; word != "" {
-		return word
+	bare := trimmed(text)
+	for _, w := range &jsonWords {
+		if bare == w.kind {
+			return append(dst, w.word...)
+		}
 	}
-	kind := jsonType(trimmed)
-	if kind == jsonInvalid || kind == jsonNumber && !numeric && !v.Type().IsNumber() {
-		return quote(text)
+	if kind := jsonType(bare); kind == jsonInvalid || kind == jsonNumber && !numeric && !v.Type().IsNumber() {
+		return appendQuoted(dst, text)
 	}
-	return strings.Clone(trimmed)
+	return append(dst, bare...)
 }
 
-// quote also escapes slashes, as Second Life does.
-func quote(s string) string {
+// appendQuoted also escapes slashes, as Second Life does.
+func appendQuoted(dst []byte, s string) []byte {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '/' }) {
+		return append(append(append(dst, '"'), s...), '"')
+	}
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(s) // neither a string nor a Builder can fail
-	return strings.ReplaceAll(strings.TrimSuffix(quoted.String(), "\n"), "/", `\/`)
+	return append(dst, strings.ReplaceAll(strings.TrimSuffix(quoted.String(), "\n"), "/", `\/`)...)
 }
 
 // unquote leaves the content of a string with a faulty escape as it is written.

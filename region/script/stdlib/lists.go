@@ -17,13 +17,12 @@ func defineLists(l library) {
 	l.Int("llGetListEntryType", func(c call) int32 { return int32(c.Element(0).Type()) })
 	l.Int("llList2Integer", func(c call) int32 { return c.Element(0).Int() })
 	l.Float("llList2Float", func(c call) float32 { return c.Element(0).Float() })
-	l.Text("llList2String", func(c call) string { return c.Element(0).String() })
-	l.Text("llList2Key", func(c call) string { return c.Element(0).String() })
+	l.Text("llList2String", func(c call) string { return c.Spell(c.Element(0)) })
+	l.Text("llList2Key", func(c call) string { return c.Spell(c.Element(0)) })
 	l.Vector("llList2Vector", func(c call) mgl32.Vec3 { return c.Element(0).Vector() })
 	l.Rotation("llList2Rot", func(c call) mgl32.Quat { return c.Element(0).Rotation() })
 	l.List("llList2List", func(c call) lsl.List {
-		list := c.List(0)
-		return sublist(list, newSpan(c.Int(1), c.Int(2), len(list)))
+		return sublist(c, newSpan(c.Int(1), c.Int(2), c.Length(0)))
 	})
 	l.Splicing("llDeleteSubList", func(c call) { replaceRange(c, 1, nil) })
 	l.Splicing("llListReplaceList", func(c call) { replaceRange(c, 2, c.List(1)) })
@@ -49,11 +48,12 @@ func replaceRange(c call, argument int, inserted lsl.List) {
 	}
 }
 
-func sublist(list lsl.List, r span) lsl.List {
+func sublist(c call, r span) lsl.List {
+	list := c.List(0)
 	if r.outside {
-		return slices.Concat(list[:r.low], list[r.high:])
+		return append(append(c.NewList(len(list)-(r.high-r.low)), list[:r.low]...), list[r.high:]...)
 	}
-	return append(lsl.List(nil), list[r.low:r.high]...)
+	return append(c.NewList(r.high-r.low), list[r.low:r.high]...)
 }
 
 func appendEvery(dst, list lsl.List, first, stride int) lsl.List {
@@ -124,7 +124,7 @@ func sortRows(c call, stride, column int32, ascending bool) lsl.List {
 			return cmp.Or(order, a-b)
 		})
 	}
-	sorted := make(lsl.List, 0, len(list))
+	sorted := c.NewList(len(list))
 	for at := key; at < len(list); at += width {
 		keys := &byType[list[at].Type()]
 		sorted = append(sorted, list[(*keys)[0]-key:][:width]...)

@@ -11,12 +11,12 @@ func defineOpenSimStrings(l library) {
 	l.Text("osStringSubString", func(c call) string {
 		s := c.Text(0)
 		low, high := byLength(c, s)
-		return part(s[low:high], s)
+		return c.Piece(s[low:high], s)
 	})
 	l.Text("osStringRemove", func(c call) string {
 		s := c.Text(0)
 		low, high := byLength(c, s)
-		return strings.Clone(s[:low] + s[high:])
+		return joined(c, s[:low], s[high:])
 	})
 	l.Bool("osStringStartsWith", func(c call) bool { return strings.HasPrefix(folded(c, 0), folded(c, 1)) })
 	l.Bool("osStringEndsWith", func(c call) bool { return strings.HasSuffix(folded(c, 0), folded(c, 1)) })

@@ -35,7 +35,7 @@ func appendMarks(marks []mark, list lsl.List, kept bool) []mark {
 func split(c call, keepEmpty bool) lsl.List {
 	s := c.Text(0)
 	marks := appendMarks(appendMarks(make([]mark, 0, 4), c.List(1), false), c.List(2), true)
-	pieces, work := make(lsl.List, 0, 16), 0
+	pieces, work := c.DraftList(), 0
 	for at := 0; work <= vm.MaxWork && c.Fits(len(pieces)*lsl.ValueSize); {
 		first := mark{next: len(s)}
 		for i := range marks {
@@ -52,7 +52,7 @@ func split(c call, keepEmpty bool) lsl.List {
 		}
 		work += 10 * len(marks)
 		if keepEmpty || first.next > at {
-			pieces = append(pieces, lsl.String(part(s[at:first.next], s)))
+			pieces = append(pieces, lsl.String(c.Piece(s[at:first.next], s)))
 		}
 		if first.text == "" {
 			break
@@ -63,17 +63,17 @@ func split(c call, keepEmpty bool) lsl.List {
 		at = first.next + len(first.text)
 	}
 	c.Afford(work)
-	return append(lsl.List(nil), pieces...)
+	return c.FinishList(pieces)
 }
 
 // splitCSV leaves commas between < and > alone.
 func splitCSV(c call) lsl.List {
 	s := c.Text(0)
-	var pieces lsl.List
+	pieces := c.DraftList()
 	for i, start, depth := 0, 0, 0; i <= len(s) && c.Fits(len(pieces)*lsl.ValueSize); i++ {
 		switch {
 		case i == len(s), s[i] == ',' && depth == 0:
-			pieces = append(pieces, lsl.String(part(strings.TrimLeft(s[start:i], " "), s)))
+			pieces = append(pieces, lsl.String(c.Piece(strings.TrimLeft(s[start:i], " "), s)))
 			start = i + 1
 		case s[i] == '<':
 			depth++
@@ -81,5 +81,5 @@ func splitCSV(c call) lsl.List {
 			depth--
 		}
 	}
-	return pieces
+	return c.FinishList(pieces)
 }

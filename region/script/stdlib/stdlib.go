@@ -1,4 +1,6 @@
 // Package stdlib is the part of the LSL library that needs nothing but its arguments.
+//
+// A function here keeps no text or list after it returns, for their memory is used again.
 package stdlib
 
 import (
@@ -25,18 +27,10 @@ var Library = sync.OnceValue(func() *vm.Library[*vm.Call] {
 	return l
 })
 
-// part returns a piece of whole, copied if it would keep much else in memory.
-func part(piece, whole string) string {
-	if len(whole) > vm.SharedBytes && len(piece) < len(whole) {
-		return strings.Clone(piece)
-	}
-	return piece
-}
-
 // asText makes bytes fit to be a string of the language, which ends at a NUL.
 func asText(data string) string {
 	text, _, _ := strings.Cut(data, "\x00")
-	return strings.ToValidUTF8(part(text, data), "?")
+	return strings.Clone(strings.ToValidUTF8(text, "?")) // without the rest, or spare room
 }
 
 // span is a range of a string or a list. When outside is set, the range is all but [low, high).
@@ -49,11 +43,11 @@ type span struct {
 // the end, and a start after the end selects what lies outside them.
 func newSpan(start, end int32, length int) span {
 	first, last := fromEnd(start, length), fromEnd(end, length)
-	clamp := func(i int) int { return min(max(i, 0), length) }
+	low, high := first, last+1
 	if first > last {
-		return span{clamp(last + 1), clamp(first), true}
+		low, high = high, low
 	}
-	return span{clamp(first), clamp(last + 1), false}
+	return span{min(max(low, 0), length), min(max(high, 0), length), first > last}
 }
 
 func fromEnd(index int32, length int) int {

@@ -23,37 +23,29 @@ type Call struct {
 	work    int // that this call has been afforded
 	err     error
 
-	args     []Operand // of the site
-	block    block
-	spelling [64]byte // room for a number or a vector as text
+	// These last for one Run.
+	host    Host
+	nursery *nursery
+	used    used
+	scanned scanned
 }
 
 // libraryFuel is the least that a call to the library costs.
-const libraryFuel = 20
-
-func (c *Call) callLibrary(host Host, site *Site, result uint16) {
-	c.site, c.args, c.result, c.again, c.work = site, site.Args, result, false, 0
-	c.fuel -= libraryFuel
-	if site.Pure != nil {
-		site.Pure(c, c)
-	} else {
-		host.CallLibrary(c)
-	}
-}
+const libraryFuel = 10
 
 // Function returns what was called.
 func (c *Call) Function() *lsl.Function { return c.site.Library }
 
 // Count is the number of arguments, which tells overloads apart.
-func (c *Call) Count() int { return len(c.args) }
+func (c *Call) Count() int { return len(c.site.Args) }
 
 // Type is the type of an argument.
-func (c *Call) Type(i int) lsl.Type { return c.args[i].Type }
+func (c *Call) Type(i int) lsl.Type { return c.site.Args[i].Type }
 
 var errArgument = errors.New("a library function read an argument as another type")
 
 func (c *Call) argument(i int, want lsl.Type) uint16 {
-	arg := c.args[i]
+	arg := c.site.Args[i]
 	if arg.Type != want && (arg.Type != lsl.TypeKey || want != lsl.TypeString) {
 		panic(errArgument)
 	}
@@ -72,7 +64,7 @@ func (c *Call) Rotation(i int) mgl32.Quat {
 // Text reads a string or a key.
 func (c *Call) Text(i int) string {
 	text := c.texts[c.argument(i, lsl.TypeString)]
-	c.fuel -= len(text) / bytesPerFuel
+	c.fuel -= fuelFor(len(text))
 	return text
 }
 
@@ -92,12 +84,12 @@ func (c *Call) Length(i int) int { return len(c.lists[c.argument(i, lsl.TypeList
 // Element reads the element of the list argument i that argument i+1 indexes.
 func (c *Call) Element(i int) lsl.Value {
 	element := c.lists[c.argument(i, lsl.TypeList)].At(c.Int(i + 1))
-	c.fuel -= element.Size() / bytesPerFuel
+	c.fuel -= fuelFor(element.Size())
 	return element
 }
 
 // Values reads the arguments from one on, none of which is a list.
-func (c *Call) Values(from int) lsl.List { return lsl.ListOf(c.args[from:], c.value) }
+func (c *Call) Values(from int) lsl.List { return lsl.ListOf(c.site.Args[from:], c.value) }
 
 // MaxWork bounds the fuel, or rough nanoseconds, of one call, which cannot be paused half way.
 const MaxWork = 20_000_000
@@ -128,7 +120,7 @@ func (c *Call) Fits(bytes int) bool {
 }
 
 // Fail ends the event with a Fault.
-func (c *Call) Fail(err error) { c.err = err }
+func (c *Call) Fail(err error) { c.err, c.paused = err, true }
 
 // Pause makes Machine.Run return after this call.
 func (c *Call) Pause() { c.paused = true }
@@ -136,7 +128,7 @@ func (c *Call) Pause() { c.paused = true }
 // Again pauses, discards the result, and repeats the call when the machine next runs.
 func (c *Call) Again() {
 	if !c.again {
-		c.machine.stack.top().pc--
+		c.machine.stack.pc--
 	}
 	c.paused, c.again = true, true
 }

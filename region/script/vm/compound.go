@@ -1,62 +1,84 @@
 package vm
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/region/script/lsl"
 )
 
-// compound runs an instruction on globals, texts, lists, vectors or rotations.
-func (c *Call) compound(in *Instruction, function *Function) {
+// compound runs an instruction on lists, vectors or rotations, or a rare one.
+func (c *Call) compound(in Instruction, function *Function) {
 	c.fuel -= 2
 	switch in.Op {
-	case Move:
-		c.copy(in.A, &c.registers, Operand{in.B, lsl.Type(in.C)})
-	case GetGlobal:
-		c.copy(in.A, &c.machine.globals, Operand{in.B, lsl.Type(in.C)})
-	case SetGlobal:
-		c.machine.globals.copy(in.A, &c.registers, Operand{in.B, lsl.Type(in.C)})
-	case Convert:
-		c.convert(Operand{in.A, lsl.Type(in.C)}, Operand{in.B, lsl.Type(in.C >> 8)})
 	case Test:
 		c.numbers[in.A] = truth(c.test(Operand{in.B, lsl.Type(in.C)}))
-	case JoinTexts:
-		c.join(in.A, Operand{Register: in.B}, Operand{Register: uint16(in.C)})
-	case JoinMany:
-		c.join(in.A, function.Sites[in.C].Args...)
-	case EqualText:
-		c.fuel -= len(c.texts[in.B]) / bytesPerFuel
-		c.numbers[in.A] = truth(c.texts[in.B] == c.texts[in.C])
 	case JoinLists:
-		c.concat(in.A, c.lists[in.B], c.lists[in.C])
+		c.joinLists(in.A, c.lists[in.B], c.lists[in.C])
 	case MakeList:
 		elements := function.Sites[in.C].Args
-		c.setList(in.A, c.values(make(lsl.List, 0, len(elements)), elements))
+		c.setList(in.A, c.values(c.NewList(len(elements)), elements))
 	case Append:
-		c.concat(in.A, c.lists[in.B], c.values(make(lsl.List, 0, 4), function.Sites[in.C].Args))
+		c.appendTo(in.A, c.lists[in.B], function.Sites[in.C].Args)
 	case Find:
 		c.numbers[in.A] = uint32(c.find(c.lists[in.B], c.value(function.Sites[in.C].Args[0])))
 	case MakeVector:
-		components := make([]uint32, 0, 4)
-		for _, o := range function.Sites[in.C].Args {
-			components = append(components, c.numbers[o.Register])
+		c.makeVector(in.A, function.Sites[in.C].Args)
+	case ModFloat:
+		if divisor := c.float(uint16(in.C)); divisor == 0 {
+			c.Fail(ErrMath)
+		} else {
+			c.setFloat(in.A, float32(math.Mod(float64(c.float(in.B)), float64(divisor))))
 		}
-		copy(c.numbers[in.A:], components)
 	default:
 		c.geometry(in.Op, in.A, in.B, uint16(in.C))
 	}
 }
 
 func (c *Call) setList(register uint16, list lsl.List) {
+	c.nursery.keepIn(list, list)
 	c.lists[register] = list
 	c.allocated(list.Size())
 }
 
-func (c *Call) concat(register uint16, head, tail lsl.List) {
-	joined, size := head.Concat(tail...)
-	c.lists[register] = joined
-	c.allocated(size)
+// extended returns a list that is head followed by room for so many elements, and the bytes that this
+// newly took. Building a list by repeated appending takes linear time.
+func (c *Call) extended(head lsl.List, elements int) (_ lsl.List, bytes int) {
+	if head.HasRoom(elements) {
+		return head, 0
+	}
+	length := len(head) + elements
+	return append(c.NewList(max(length+length/2, 4)), head...), head.Size()
+}
+
+// setExtended follows the appending of elements, from an index on, to what extended returned.
+func (c *Call) setExtended(register uint16, list lsl.List, from, bytes int) {
+	if bytes > 0 {
+		c.nursery.keepIn(list, list[:from])
+	}
+	c.nursery.keepIn(list, list[from:])
+	c.lists[register] = list
+	c.allocated(bytes + list[from:].Size())
+}
+
+func (c *Call) joinLists(register uint16, head, tail lsl.List) {
+	list, bytes := c.extended(head, len(tail))
+	c.setExtended(register, append(list, tail...), len(head), bytes)
+}
+
+func (c *Call) appendTo(register uint16, head lsl.List, elements []Operand) {
+	list, bytes := c.extended(head, len(elements))
+	c.setExtended(register, c.values(list, elements), len(head), bytes)
+}
+
+func (c *Call) makeVector(register uint16, operands []Operand) {
+	components := make([]uint32, 0, 4)
+	for _, o := range operands {
+		components = append(components, c.numbers[o.Register])
+	}
+	copy(c.numbers[register:], components)
 }
 
 // find returns the index of an element, or -1.
@@ -69,11 +91,13 @@ func (c *Call) find(list lsl.List, wanted lsl.Value) int {
 }
 
 func (c *Call) convert(to, from Operand) {
+	c.fuel -= 2
 	switch {
 	case from.Type == lsl.TypeList:
-		c.setText(to.Register, c.lists[from.Register].Join(""))
+		c.setText(to.Register, c.Finish(c.lists[from.Register].AppendJoined(c.Draft(), "")))
 	case to.Type == lsl.TypeString:
-		c.spell(to.Register, from)
+		value := c.value(from)
+		c.setText(to.Register, c.Finish(value.AppendText(c.Draft(), lsl.CastDecimals)))
 	default:
 		value := c.value(from)
 		c.fuel -= value.Size()
@@ -110,7 +134,7 @@ func (c *Call) geometry(op Op, to, left, right uint16) {
 	case DivVector:
 		v, divisor := c.vector(left), c.float(right)
 		if divisor == 0 {
-			c.err = ErrMath
+			c.Fail(ErrMath)
 			return
 		}
 		c.setVector(to, mgl32.Vec3{v[0] / divisor, v[1] / divisor, v[2] / divisor})

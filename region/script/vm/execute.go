@@ -9,52 +9,14 @@ import (
 // callFuel is the cost of entering a function, besides its length.
 const callFuel = 10
 
-// execute runs the innermost frame until it calls, returns or must stop, and
-// reports whether the event has ended.
-func (m *Machine) execute(host Host) (finished bool) {
-	s := m.stack
-	c, at := &s.call, s.top()
+// execute runs until the event must stop, and reports whether it has ended. It is one loop, because
+// most steps take less time than a call to a function would. Those that cost next to nothing are paid
+// for by the jump or the call that leads to them; the others go on to the check of the fuel.
+func (s *stack) execute() (finished bool) {
+	c := &s.call
+	code, pc, n := s.function.Code, s.pc, c.numbers
 	for {
-		in := arithmetic(at, c)
-		if in == nil {
-			return false
-		}
-		switch in.Op {
-		case CallUser:
-			site := &at.function.Sites[in.C]
-			s.enter(site)
-			c.fuel -= callFuel + len(site.User.Code)
-			c.allocated(site.User.frameSize())
-			return false
-		case Return:
-			if len(s.frames) == 1 {
-				return true
-			}
-			s.leave(in.B)
-			return false
-		case ChangeState:
-			if in.C != m.state && m.next == noState {
-				m.next = in.C
-			}
-			return true
-		case CallLibrary:
-			c.callLibrary(host, &at.function.Sites[in.C], in.A)
-		default:
-			c.compound(in, at.function)
-		}
-		if c.fuel <= 0 || c.paused || c.err != nil {
-			return false
-		}
-	}
-}
-
-// arithmetic runs instructions that compute numbers or load constants. It calls
-// nothing, so that its variables stay in the processor's registers. It returns
-// the first other instruction, already stepped over, or nil if the fuel runs out.
-func arithmetic(at *frame, c *Call) *Instruction {
-	code, pc, n := at.function.Code, at.pc, c.numbers
-	for {
-		in := &code[pc]
+		in := code[pc]
 		pc++
 		switch in.Op {
 		case MoveNumber:
@@ -108,11 +70,6 @@ func arithmetic(at *frame, c *Call) *Instruction {
 				goto mathError
 			}
 			n[in.A] = bits(float(n[in.B]) / float(n[in.C]))
-		case ModFloat:
-			if float(n[in.C]) == 0 {
-				goto mathError
-			}
-			n[in.A] = bits(float32(math.Mod(float64(float(n[in.B])), float64(float(n[in.C])))))
 		case EqualFloat:
 			n[in.A] = truth(float(n[in.B]) == float(n[in.C]))
 		case LessFloat:
@@ -143,9 +100,79 @@ func arithmetic(at *frame, c *Call) *Instruction {
 			if int32(n[in.A]) <= int32(n[in.B]) {
 				goto jump
 			}
+		case Move:
+			c.copy(in.A, &c.registers, Operand{in.B, lsl.Type(in.C)})
+		case GetGlobal:
+			c.copy(in.A, &c.machine.globals, Operand{in.B, lsl.Type(in.C)})
+		case SetGlobal:
+			c.machine.globals.copy(in.A, &c.registers, Operand{in.B, lsl.Type(in.C)})
+		case EqualText:
+			left, right := c.texts[in.B], c.texts[in.C]
+			if len(left) != len(right) {
+				n[in.A] = 0
+				continue
+			}
+			s.pc = pc
+			c.fuel -= fuelFor(len(left))
+			c.numbers[in.A] = truth(left == right)
+			goto check
+		case CallLibrary:
+			s.pc = pc
+			site := &s.function.Sites[in.C]
+			c.site, c.result, c.work = site, in.A, 0
+			c.fuel -= libraryFuel
+			switch pure := site.Pure; {
+			case pure == nil:
+				c.callHost()
+			case pure.text != nil:
+				text := pure.text(c)
+				c.setText(c.result, text)
+			case pure.integer != nil:
+				integer := pure.integer(c)
+				c.numbers[c.result] = uint32(integer)
+			default:
+				pure.invoke(c, c)
+			}
+			goto check
+		case CallUser:
+			s.pc = pc
+			site := &s.function.Sites[in.C]
+			c.fuel -= callFuel + len(site.User.Code)
+			c.allocated(site.User.frameSize())
+			s.enter(site)
+			goto check
+		case Return:
+			if s.pc = pc; len(s.callers) == 0 {
+				return true
+			}
+			s.leave(in.B)
+			goto check
+		case ChangeState:
+			s.pc = pc
+			if m := c.machine; in.C != m.state && m.next == noState {
+				m.next = in.C
+			}
+			return true
+		case Convert:
+			s.pc = pc
+			if in.C == Conversion(lsl.TypeInteger, lsl.TypeString) {
+				c.spellInteger(in.A, int32(n[in.B]))
+			} else {
+				c.convert(Operand{in.A, lsl.Type(in.C)}, Operand{in.B, lsl.Type(in.C >> 8)})
+			}
+			goto check
+		case JoinTexts:
+			s.pc = pc
+			c.join(in.A, Operand{Register: in.B}, Operand{Register: uint16(in.C)})
+			goto check
+		case JoinMany:
+			s.pc = pc
+			c.join(in.A, s.function.Sites[in.C].Args...)
+			goto check
 		default:
-			at.pc = pc
-			return in
+			s.pc = pc
+			c.compound(in, s.function)
+			goto check
 		}
 		continue
 	jump:
@@ -155,11 +182,17 @@ func arithmetic(at *frame, c *Call) *Instruction {
 		if c.fuel > 0 {
 			continue
 		}
-		at.pc = pc
-		return nil
+		s.pc = pc
+		return false
 	mathError:
-		at.pc, c.err = pc, ErrMath
-		return nil
+		s.pc, c.err = pc, ErrMath
+		return false
+	check:
+		if c.fuel <= 0 || c.paused {
+			return false
+		}
+		// Reading these anew spares the cheap steps from saving them.
+		code, pc, n = s.function.Code, s.pc, c.numbers
 	}
 }
 

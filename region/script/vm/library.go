@@ -14,7 +14,15 @@ import (
 // method for each function's type of result; a definition serves all overloads
 // with that result. Afterwards any goroutine may use it.
 type Library[C any] struct {
-	functions []func(C, *Call)
+	functions []*Definition[C]
+}
+
+// A Definition is the code of one function.
+type Definition[C any] struct {
+	invoke func(C, *Call) // which sets the result
+	// The commonest kinds can also be called directly.
+	text    func(C) string
+	integer func(C) int32
 }
 
 // Has reports whether the function is built.
@@ -22,31 +30,32 @@ func (l *Library[C]) Has(f *lsl.Function) bool {
 	return l.functions != nil && l.functions[f.Index] != nil
 }
 
-// Lookup returns the function's code, which takes the context and the call, or nil.
-func (l *Library[C]) Lookup(f *lsl.Function) func(C, *Call) { return l.functions[f.Index] }
+// Lookup returns the function's code, or nil.
+func (l *Library[C]) Lookup(f *lsl.Function) *Definition[C] { return l.functions[f.Index] }
 
 // Invoke carries out a call, or reports that its function is not in this library.
 func (l *Library[C]) Invoke(context C, c *Call) bool {
 	if !l.Has(c.Function()) {
 		return false
 	}
-	l.functions[c.Function().Index](context, c)
+	l.functions[c.Function().Index].invoke(context, c)
 	return true
 }
 
-func (l *Library[C]) define(name string, result lsl.Type, f func(C, *Call)) {
+func (l *Library[C]) define(name string, result lsl.Type, f func(C, *Call)) *Definition[C] {
 	if l.functions == nil {
-		l.functions = make([]func(C, *Call), len(lsl.Functions()))
+		l.functions = make([]*Definition[C], len(lsl.Functions()))
 	}
-	defined := false
+	definition, defined := &Definition[C]{invoke: f}, false
 	for _, overload := range lsl.Overloads(name) {
 		if !l.Has(overload) && (overload.Result == result || overload.Result.IsText() && result.IsText()) {
-			l.functions[overload.Index], defined = f, true
+			l.functions[overload.Index], defined = definition, true
 		}
 	}
 	if !defined {
 		panic(fmt.Sprintf("no undefined function %s returns %v", name, result))
 	}
+	return definition
 }
 
 // Void defines a function that returns nothing.
@@ -60,7 +69,7 @@ func (l *Library[C]) Int(name string, f func(C) int32) {
 		if result := f(context); !c.again {
 			c.numbers[c.result] = uint32(result)
 		}
-	})
+	}).integer = f
 }
 
 // Bool defines a function that returns TRUE or FALSE.
@@ -87,7 +96,7 @@ func (l *Library[C]) Text(name string, f func(C) string) {
 		if result := f(context); !c.again {
 			c.setText(c.result, result)
 		}
-	})
+	}).text = f
 }
 
 // ID defines a function that returns a key.

@@ -47,9 +47,10 @@ type frame struct {
 
 // stack is what an event needs only while it runs.
 type stack struct {
-	all    registers
-	frames []frame
-	call   Call // its registers are those of the innermost frame
+	call    Call // its registers are those of the innermost frame
+	frame        // the innermost
+	callers []frame
+	all     registers
 }
 
 var stacks = sync.Pool{New: func() any { return new(stack) }}
@@ -114,34 +115,35 @@ func (m *Machine) begin(function *Function) {
 
 func (s *stack) push(function *Function) {
 	s.all.grow(&function.Layout)
-	s.frames = append(s.frames, frame{function: function})
-	s.call.registers = s.all.last(&function.Layout)
+	if s.function != nil {
+		s.callers = append(s.callers, s.frame)
+	}
+	s.frame = frame{function: function}
+	s.call.window(&s.all, &function.Layout)
 }
 
-func (s *stack) top() *frame { return &s.frames[len(s.frames)-1] }
+// frames lists them from the outermost on.
+func (s *stack) frames() []frame { return append(s.callers, s.frame) }
 
 // enter calls a user's function.
 func (s *stack) enter(site *Site) {
-	caller := s.call.registers
-	s.push(site.User)
+	function, caller := site.User, s.call.registers
+	s.push(function)
+	params := function.Params[:len(site.Args)]
 	for i, arg := range site.Args {
-		s.call.copy(site.User.Params[i].Register, &caller, arg)
+		s.call.copy(params[i].Register, &caller, arg)
 	}
 }
 
 // leave returns to the caller with the value in the given register.
 func (s *stack) leave(result uint16) {
-	callee, function := s.call.registers, s.top().function
-	s.frames = s.frames[:len(s.frames)-1]
-	caller := s.top()
-	below := registers{
-		s.all.numbers[:len(s.all.numbers)-len(function.Numbers)],
-		s.all.texts[:len(s.all.texts)-function.Texts],
-		s.all.lists[:len(s.all.lists)-function.Lists],
-	}
-	s.call.registers = below.last(&caller.function.Layout)
-	s.call.copy(caller.function.Code[caller.pc-1].A, &callee, Operand{result, function.Result})
+	callee, function := s.call.registers, s.function
+	s.frame, s.callers = s.callers[len(s.callers)-1], s.callers[:len(s.callers)-1]
 	s.all.shrink(&function.Layout)
+	s.call.window(&s.all, &s.function.Layout)
+	s.call.copy(s.function.Code[s.pc-1].A, &callee, Operand{result, function.Result})
+	clear(callee.texts)
+	clear(callee.lists)
 }
 
 // abandon ends the event under way, if there is one.
@@ -151,11 +153,11 @@ func (m *Machine) abandon() {
 		return
 	}
 	m.stack = nil
-	if cap(s.frames) <= largestPooledStack {
+	if cap(s.callers) <= largestPooledStack {
 		clear(s.all.texts)
 		clear(s.all.lists)
 		s.all = registers{s.all.numbers[:0], s.all.texts[:0], s.all.lists[:0]}
-		s.frames, s.call = s.frames[:0], Call{block: s.call.block}
+		s.callers, s.frame, s.call = s.callers[:0], frame{}, Call{}
 		stacks.Put(s)
 	}
 }
@@ -163,21 +165,32 @@ func (m *Machine) abandon() {
 // Run goes on with the event until it ends, a library function pauses it, or
 // it has burnt the given fuel. A unit of fuel is about one instruction. Run
 // returns the fuel burnt, which one long step may take past the allowance. An
-// error is a *Fault, and ends the event.
+// error is a *Fault, and ends the event. New memory burns fuel too, so it is
+// enough to check it against the limit at the end.
 func (m *Machine) Run(fuel int, host Host) (burnt int, err error) {
 	c := &m.stack.call
-	c.fuel, c.paused = fuel, false
-	finished := false
-	for !finished && !c.paused && c.fuel > 0 && c.err == nil {
-		finished = m.execute(host)
+	c.fuel, c.paused, c.again = fuel, false, false
+	c.host, c.nursery = host, nurseries.Get().(*nursery)
+	if m.profiling {
+		c.fuel, fuel = 1, 1 // so that memory is measured after each step
+	}
+	finished := m.stack.execute()
+	if m.headroom < 0 && c.err == nil {
+		c.measure()
 	}
 	burnt = fuel - c.fuel
 	if c.err != nil {
-		at := m.stack.top()
+		at := m.stack.frame
 		err = &Fault{Line: at.function.Lines[max(at.pc-1, 0)], Err: c.err}
 	}
+	n, u := c.nursery, c.used
+	c.nursery, c.used, c.scanned = nil, used{}, scanned{}
 	if finished || err != nil {
 		m.abandon()
 	}
+	if u != (used{}) {
+		burnt += m.evacuate(n)
+	}
+	n.release(u)
 	return burnt, err
 }

@@ -12,7 +12,7 @@ const MemoryLimit = 1 << 20
 const (
 	// overdraft is how far past the limit a script may get before that is
 	// noticed. It keeps a nearly full script from being measured at every step.
-	overdraft = MemoryLimit / 8
+	overdraft = MemoryLimit / 16
 	// bytesPerFuel converts the bytes that a step copies or scans to its cost.
 	bytesPerFuel = 8
 	// shareable is the size from which a value held twice on the stack counts once.
@@ -21,19 +21,19 @@ const (
 
 func (l *Layout) frameSize() int { return 16 + 4*len(l.Numbers) + 16*l.Texts + 24*l.Lists }
 
-// allocated accounts for new memory, and measures what is live once enough may have built up.
+func fuelFor(bytes int) int { return int(uint(bytes) / bytesPerFuel) }
+
+// allocated accounts for new memory. Run measures what is live once enough may have built up.
 func (c *Call) allocated(bytes int) {
-	c.fuel -= bytes / bytesPerFuel
-	if c.machine.headroom -= bytes; c.machine.headroom < 0 {
-		c.measure()
-	}
+	c.fuel -= fuelFor(bytes)
+	c.machine.headroom -= bytes
 }
 
 func (c *Call) measure() {
 	used := c.machine.MemoryUsed()
 	c.fuel -= used / (4 * bytesPerFuel)
 	if used > MemoryLimit {
-		c.err = ErrMemory
+		c.Fail(ErrMemory)
 	}
 }
 
@@ -86,6 +86,8 @@ type span struct {
 	length int
 }
 
+func textSpan(text string) span { return span{unsafe.Pointer(unsafe.StringData(text)), len(text)} }
+
 // census adds up the machine's memory. With seen, a value on the stack that a
 // global or another register also holds is free; without, every copy counts.
 func (m *Machine) census(seen map[span]bool) int {
@@ -100,7 +102,7 @@ func (m *Machine) census(seen map[span]bool) int {
 			return !shares || !repeat
 		}
 		for _, text := range r.texts {
-			if counts(span{unsafe.Pointer(unsafe.StringData(text)), len(text)}, len(text)) {
+			if counts(textSpan(text), len(text)) {
 				used += len(text)
 			}
 		}
@@ -113,7 +115,7 @@ func (m *Machine) census(seen map[span]bool) int {
 	count(&m.globals, false)
 	if m.stack != nil {
 		count(&m.stack.all, true)
-		for _, f := range m.stack.frames {
+		for _, f := range m.stack.frames() {
 			used += f.function.frameSize()
 		}
 	}

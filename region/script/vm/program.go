@@ -102,21 +102,21 @@ type Operand struct {
 
 // Width is how many registers a value of type t takes.
 func Width(t lsl.Type) int {
-	switch t {
-	case lsl.TypeVector:
-		return 3
-	case lsl.TypeRotation:
-		return 4
+	if t == lsl.TypeVector || t == lsl.TypeRotation {
+		return int(widths[t])
 	}
 	return 1
 }
+
+// widths is how many number registers each type takes.
+var widths = [lsl.TypeList + 1]uint16{lsl.TypeInteger: 1, lsl.TypeFloat: 1, lsl.TypeVector: 3, lsl.TypeRotation: 4}
 
 // Site holds the operands of an instruction that has too many of them.
 type Site struct {
 	Args     []Operand
 	User     *Function
 	Library  *lsl.Function
-	Pure     func(*Call, *Call) // the library function itself, if it needs no Host
+	Pure     *Definition[*Call] // the library function itself, if it needs no Host
 	Replaces *Replacement       // nil unless the call's result overwrites its first argument
 }
 

@@ -17,44 +17,43 @@ type registers struct {
 // grow adds registers of the given layout. Spare capacity of texts and lists is always zero.
 func (r *registers) grow(layout *Layout) {
 	r.numbers = append(r.numbers, layout.Numbers...)
-	r.texts = extend(r.texts, layout.Texts)
-	r.lists = extend(r.lists, layout.Lists)
+	extend(&r.texts, layout.Texts)
+	extend(&r.lists, layout.Lists)
 }
 
-func extend[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s[:len(s)+n]
-	}
-	return append(s, make([]T, n)...)
-}
-
-// last returns the registers that grow last added for layout.
-func (r *registers) last(layout *Layout) registers {
-	return registers{
-		r.numbers[len(r.numbers)-len(layout.Numbers):],
-		r.texts[len(r.texts)-layout.Texts:],
-		r.lists[len(r.lists)-layout.Lists:],
+func extend[T any](s *[]T, n int) {
+	if len(*s)+n > cap(*s) {
+		*s = append(*s, make([]T, n)...)
+	} else {
+		*s = (*s)[:len(*s)+n]
 	}
 }
 
-// shrink undoes grow.
+// window makes r the registers that were last added to all, for layout.
+func (r *registers) window(all *registers, layout *Layout) {
+	r.numbers = all.numbers[len(all.numbers)-len(layout.Numbers):]
+	r.texts = all.texts[len(all.texts)-layout.Texts:]
+	r.lists = all.lists[len(all.lists)-layout.Lists:]
+}
+
+// shrink undoes grow. The caller clears the texts and lists.
 func (r *registers) shrink(layout *Layout) {
-	texts, lists := len(r.texts)-layout.Texts, len(r.lists)-layout.Lists
-	clear(r.texts[texts:])
-	clear(r.lists[lists:])
-	r.numbers, r.texts, r.lists = r.numbers[:len(r.numbers)-len(layout.Numbers)], r.texts[:texts], r.lists[:lists]
+	r.numbers = r.numbers[:len(r.numbers)-len(layout.Numbers)]
+	r.texts = r.texts[:len(r.texts)-layout.Texts]
+	r.lists = r.lists[:len(r.lists)-layout.Lists]
 }
 
+// copy is small enough to be inlined, which a call to Go's own would prevent.
 func (r *registers) copy(to uint16, source *registers, from Operand) {
 	switch from.Type {
-	case lsl.TypeInteger, lsl.TypeFloat:
-		r.numbers[to] = source.numbers[from.Register]
 	case lsl.TypeString, lsl.TypeKey:
 		r.texts[to] = source.texts[from.Register]
 	case lsl.TypeList:
 		r.lists[to] = source.lists[from.Register]
-	case lsl.TypeVector, lsl.TypeRotation:
-		copy(r.numbers[to:], source.numbers[from.Register:][:Width(from.Type)])
+	default:
+		for i := range widths[from.Type] {
+			r.numbers[to+i] = source.numbers[from.Register+i]
+		}
 	}
 }
 
@@ -80,28 +79,26 @@ func (r *registers) setRotation(at uint16, q mgl32.Quat) {
 	r.setFloat(at+3, q.W)
 }
 
-// value reads any operand but a list.
-func (r *registers) value(o Operand) lsl.Value {
+// scalar reads a number or a text.
+func (r *registers) scalar(o Operand) lsl.Value {
 	switch o.Type {
 	case lsl.TypeInteger:
 		return lsl.Integer(int32(r.numbers[o.Register]))
 	case lsl.TypeFloat:
 		return lsl.Float(r.float(o.Register))
-	case lsl.TypeString:
-		return lsl.String(r.texts[o.Register])
-	case lsl.TypeKey:
-		return lsl.Key(r.texts[o.Register])
-	case lsl.TypeVector:
-		return lsl.Vector(r.vector(o.Register))
 	}
-	return lsl.Rotation(r.rotation(o.Register))
+	return lsl.WithContent(o.Type, r.texts[o.Register])
 }
 
-func (r *registers) values(dst lsl.List, operands []Operand) lsl.List {
-	for _, o := range operands {
-		dst = append(dst, r.value(o))
+// value reads any operand but a list.
+func (r *registers) value(o Operand) lsl.Value {
+	switch o.Type {
+	case lsl.TypeVector:
+		return lsl.Vector(r.vector(o.Register))
+	case lsl.TypeRotation:
+		return lsl.Rotation(r.rotation(o.Register))
 	}
-	return dst
+	return r.scalar(o)
 }
 
 // store casts v to the operand's type. A list is left empty.

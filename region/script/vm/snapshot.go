@@ -42,6 +42,9 @@ type SavedFrame struct {
 // Snapshot copies the machine's memory. It fails with ErrMemory if the script
 // holds far more than it may, by many copies of one value.
 func (m *Machine) Snapshot() (Snapshot, error) {
+	if m.Busy() && m.stack.call.nursery != nil {
+		m.evacuate(m.stack.call.nursery)
+	}
 	if m.census(nil) > maxSavedBytes {
 		return Snapshot{}, ErrMemory
 	}
@@ -64,7 +67,7 @@ func (m *Machine) Snapshot() (Snapshot, error) {
 		for _, list := range all.lists {
 			s.Stack.Lists = append(s.Stack.Lists, slices.Clip(list))
 		}
-		for _, f := range m.stack.frames {
+		for _, f := range m.stack.frames() {
 			s.Stack.Frames = append(s.Stack.Frames, SavedFrame{slices.Index(p.Functions, f.function), f.pc})
 		}
 	}
@@ -135,12 +138,12 @@ func (m *Machine) restoreStack(saved *SavedStack) error {
 			return errStack
 		case i == 0:
 			m.begin(function)
-		case m.stack.top().callee() == function:
+		case m.stack.callee() == function:
 			m.stack.push(function)
 		default:
 			return errStack
 		}
-		m.stack.top().pc = f.Next
+		m.stack.pc = f.Next
 	}
 	if !m.Busy() {
 		return errStack

@@ -26,8 +26,9 @@ func (c *Call) Splice(low, high int, inserted lsl.List) {
 			registers = c.machine.globals.lists
 		}
 		// Constants and events, which other scripts share, never have spare capacity.
-		if variable := &registers[r.Register]; cap(list) > len(list) && cap(list) >= length && cap(list) <= 4*length && c.holdsAlone(list, inserted, variable) {
+		if variable := &registers[r.Register]; cap(list) > len(list) && cap(list) >= length && cap(list) <= 2*length+2 && c.holdsAlone(list, inserted, variable) {
 			*variable = list.Edit(low, high, inserted)
+			c.nursery.keepIn(list, (*variable)[low:][:len(inserted)])
 			c.lists[c.result] = *variable
 			c.fuel -= len(list) - high
 			c.allocated(inserted.Size())
@@ -35,7 +36,7 @@ func (c *Call) Splice(low, high int, inserted lsl.List) {
 		}
 		spare = 2 + length/8
 	}
-	c.setList(c.result, append(append(append(make(lsl.List, 0, length+spare), list[:low]...), inserted...), list[high:]...))
+	c.setList(c.result, append(append(append(c.NewList(length+spare), list[:low]...), inserted...), list[high:]...))
 }
 
 func (c *Call) holdsAlone(list, inserted lsl.List, variable *lsl.List) bool {

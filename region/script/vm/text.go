@@ -1,36 +1,10 @@
 package vm
 
 import (
-	"strconv"
-	"unsafe"
+	"encoding/binary"
 
 	"github.com/skerry-grid/skerry/region/script/lsl"
 )
-
-// SharedBytes is the size of the blocks that short texts are cut from. One that is kept keeps its
-// whole block, so this bounds the memory that a text holds beyond its length.
-const SharedBytes = 128
-
-// block saves most short texts an allocation. No byte of it is given out twice.
-type block struct {
-	bytes *[SharedBytes]byte
-	left  int
-}
-
-// NewText returns a text of that size, and its bytes, which the caller fills before the text is used.
-func (c *Call) NewText(size int) (string, []byte) {
-	var bytes []byte
-	if b := &c.block; size == 0 || size > SharedBytes/2 {
-		bytes = make([]byte, size)
-	} else {
-		if size > b.left {
-			b.bytes, b.left = new([SharedBytes]byte), SharedBytes
-		}
-		b.left -= size
-		bytes = b.bytes[b.left:][:size]
-	}
-	return unsafe.String(unsafe.SliceData(bytes), size), bytes
-}
 
 func (c *Call) setText(register uint16, text string) {
 	c.texts[register] = text
@@ -38,6 +12,19 @@ func (c *Call) setText(register uint16, text string) {
 }
 
 func (c *Call) join(register uint16, parts ...Operand) {
+	room, from := &c.nursery.bytes, c.used.bytes
+	to := from
+	for _, part := range parts {
+		to += copy(room[to:], c.texts[part.Register])
+	}
+	if c.used.bytes = to; to < len(room) {
+		c.setText(register, textOf(room[from:to]))
+	} else {
+		c.joinOnHeap(register, parts)
+	}
+}
+
+func (c *Call) joinOnHeap(register uint16, parts []Operand) {
 	size := 0
 	for _, part := range parts {
 		size += len(c.texts[part.Register])
@@ -52,15 +39,78 @@ func (c *Call) join(register uint16, parts ...Operand) {
 	c.setText(register, joined)
 }
 
-// spell casts anything but a list to a string.
-func (c *Call) spell(register uint16, from Operand) {
-	spelt := c.spelling[:0]
-	if from.Type == lsl.TypeInteger {
-		spelt = strconv.AppendInt(spelt, int64(int32(c.numbers[from.Register])), 10)
-	} else {
-		spelt = c.value(from).AppendText(spelt, lsl.CastDecimals)
-	}
-	text, bytes := c.NewText(len(spelt))
-	copy(bytes, spelt)
+func (c *Call) spellInteger(register uint16, i int32) {
+	text, bytes := c.NewText(lsl.IntegerLength(i))
+	lsl.PutInteger(bytes, i)
 	c.setText(register, text)
+}
+
+// Spell returns the text that a value is as an element of a list.
+func (c *Call) Spell(v lsl.Value) string {
+	if v.Type().IsText() {
+		return v.Content()
+	}
+	return c.Finish(v.AppendText(c.Draft(), lsl.ListDecimals))
+}
+
+// value reads any operand but a list.
+func (c *Call) value(o Operand) lsl.Value {
+	if o.Type < lsl.TypeVector {
+		return c.scalar(o)
+	}
+	packed, bytes := c.NewText(4 * Width(o.Type))
+	for i := range len(bytes) / 4 {
+		binary.LittleEndian.PutUint32(bytes[4*i:], c.numbers[int(o.Register)+i])
+	}
+	return lsl.WithContent(o.Type, packed)
+}
+
+func (c *Call) values(dst lsl.List, operands []Operand) lsl.List {
+	for _, o := range operands {
+		dst = append(dst, c.value(o))
+	}
+	return dst
+}
+
+// Text is looked at eight bytes at a time. This has the highest bit of each.
+const highBits = 0x8080808080808080
+
+func wordAt(s string, at int) uint64 { return binary.LittleEndian.Uint64([]byte(s[at : at+8])) }
+
+// ASCIIPrefix returns how many bytes at the start of s are ASCII.
+func ASCIIPrefix(s string) int {
+	n := 0
+	if last := len(s) - 8; last >= 0 {
+		for n < last && wordAt(s, n)&highBits == 0 {
+			n += 8
+		}
+		if n >= last && wordAt(s, last)&highBits == 0 {
+			return len(s)
+		}
+	}
+	for n < len(s) && s[n] < 0x80 {
+		n++
+	}
+	return n
+}
+
+// scanned is the last long text that Characters looked through in this Run.
+type scanned struct {
+	span
+	ascii int
+}
+
+// Characters reads a string, and how many bytes at its start are ASCII. A loop
+// over the characters of a long text finds that out once, not each time round.
+func (c *Call) Characters(i int) (text string, ascii int) {
+	const long = 64
+	if text = c.texts[c.argument(i, lsl.TypeString)]; len(text) < long {
+		return text, ASCIIPrefix(text)
+	}
+	if s := textSpan(text); s != c.scanned.span {
+		c.scanned = scanned{s, ASCIIPrefix(text)}
+		c.fuel -= fuelFor(len(text))
+	}
+	c.fuel -= len(text) - c.scanned.ascii // which has to be decoded
+	return text, c.scanned.ascii
 }

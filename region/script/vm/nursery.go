@@ -1,0 +1,205 @@
+package vm
+
+import (
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/skerry-grid/skerry/region/script/lsl"
+)
+
+// Nearly all texts and lists are dead a few instructions after they are made. So a machine borrows a
+// nursery for each Run and cuts them from it, and at the end copies those that a register still holds
+// to the heap, each at its own size. The collector never sees the others.
+//
+// The nursery is then used again, so a young value, one that lies in it, must be nowhere else:
+//   - A list on the heap holds no young text. See keepIn.
+//   - A Host is given no young argument, and can make no young value. See callHost.
+//   - A Site's Pure function keeps nothing after it returns.
+//
+// What does not fit goes straight to the heap.
+type nursery struct {
+	bytes  [nurseryBytes]byte
+	values [nurseryValues]lsl.Value // void, but for those in use
+}
+
+const nurseryBytes, nurseryValues = 32 << 10, 2 << 10
+
+var nurseries = sync.Pool{New: func() any { return new(nursery) }}
+
+// used is how much of a nursery has been given out.
+type used struct{ bytes, values int }
+
+func (n *nursery) holdsText(text string) bool {
+	return uintptr(unsafe.Pointer(unsafe.StringData(text)))-uintptr(unsafe.Pointer(&n.bytes)) < unsafe.Sizeof(n.bytes)
+}
+
+func (n *nursery) holdsList(list lsl.List) bool {
+	return uintptr(unsafe.Pointer(unsafe.SliceData(list)))-uintptr(unsafe.Pointer(&n.values)) < unsafe.Sizeof(n.values)
+}
+
+func textOf(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+// NewText returns a text of that size, and its bytes, which the caller fills before the text is used.
+func (c *Call) NewText(size int) (string, []byte) {
+	var bytes []byte
+	if from := c.used.bytes; from+size <= nurseryBytes {
+		bytes, c.used.bytes = c.nursery.bytes[from:from+size], from+size
+	} else {
+		bytes = make([]byte, size)
+	}
+	return textOf(bytes), bytes
+}
+
+// Draft returns room to append a text to, for Finish. Until then, other texts are made on the heap.
+func (c *Call) Draft() []byte {
+	from := c.used.bytes
+	c.used.bytes = nurseryBytes
+	return c.nursery.bytes[from:from]
+}
+
+// Finish returns the text that was appended to a Draft.
+func (c *Call) Finish(draft []byte) string {
+	text := textOf(draft)
+	if cap(draft) == 0 || !c.nursery.holdsText(text) {
+		return string(draft)
+	}
+	c.used.bytes = nurseryBytes - cap(draft) + len(draft)
+	return text
+}
+
+// Piece returns a part of a text, in a form that does not keep the whole in memory.
+func (c *Call) Piece(piece, whole string) string {
+	if len(piece) == len(whole) || c.nursery.holdsText(piece) {
+		return piece
+	}
+	return c.copied(piece)
+}
+
+func (c *Call) copied(original string) string {
+	text, bytes := c.NewText(len(original))
+	copy(bytes, original)
+	return text
+}
+
+// NewList returns an empty list with that capacity.
+func (c *Call) NewList(capacity int) lsl.List {
+	from := c.used.values
+	if from+capacity > nurseryValues || capacity == 0 {
+		return make(lsl.List, 0, capacity)
+	}
+	c.used.values += capacity
+	return c.nursery.values[from : from : from+capacity]
+}
+
+// DraftList and FinishList are Draft and Finish for a list.
+func (c *Call) DraftList() lsl.List { return c.NewList(nurseryValues - c.used.values) }
+
+func (c *Call) FinishList(draft lsl.List) lsl.List {
+	if !c.nursery.holdsList(draft) {
+		return append(lsl.List(nil), draft...)
+	}
+	c.used.values = nurseryValues - cap(draft) + len(draft)
+	return draft[:len(draft):len(draft)]
+}
+
+// keepIn follows the writing of elements, which are a part of list.
+func (n *nursery) keepIn(list, elements lsl.List) {
+	if n.holdsList(list) {
+		return
+	}
+	for i := range elements {
+		if v := &elements[i]; n.holdsText(v.Content()) {
+			*v = lsl.WithContent(v.Type(), strings.Clone(v.Content()))
+		}
+	}
+}
+
+// A mover copies young values to the heap. What the census would count once is copied once.
+type mover struct {
+	*nursery
+	texts map[span]string
+	lists map[span]lsl.List
+}
+
+func (m *mover) text(register *string) {
+	young := *register
+	if !m.holdsText(young) {
+		return
+	}
+	if len(young) < shareable {
+		*register = strings.Clone(young)
+		return
+	}
+	*register = once(&m.texts, textSpan(young), func() string { return strings.Clone(young) })
+}
+
+func (m *mover) list(register *lsl.List) {
+	young := *register
+	if !m.holdsList(young) {
+		return
+	}
+	move := func() lsl.List {
+		old := append(make(lsl.List, 0, cap(young)), young...)
+		m.keepIn(old, old)
+		return old
+	}
+	if cap(young)*lsl.ValueSize < shareable {
+		*register = move()
+		return
+	}
+	*register = once(&m.lists, span{unsafe.Pointer(unsafe.SliceData(young)), len(young)}, move)
+}
+
+func once[T any](done *map[span]T, s span, move func() T) T {
+	moved, ok := (*done)[s]
+	if !ok {
+		if moved = move(); *done == nil {
+			*done = map[span]T{}
+		}
+		(*done)[s] = moved
+	}
+	return moved
+}
+
+func (m *mover) all(r *registers) {
+	for i := range r.texts {
+		m.text(&r.texts[i])
+	}
+	for i := range r.lists {
+		m.list(&r.lists[i])
+	}
+}
+
+// evacuate leaves no young value in a register, and returns the fuel that this took.
+func (m *Machine) evacuate(n *nursery) int {
+	mover, looked := mover{nursery: n}, len(m.globals.texts)+len(m.globals.lists)
+	mover.all(&m.globals)
+	if s := m.stack; s != nil {
+		mover.all(&s.all)
+		looked += len(s.all.texts) + len(s.all.lists)
+	}
+	return looked
+}
+
+// release wipes the nursery, so that nothing of one script is there for the next.
+func (n *nursery) release(u used) {
+	clear(n.bytes[:u.bytes])
+	clear(n.values[:u.values])
+	nurseries.Put(n)
+}
+
+func (c *Call) callHost() {
+	mover := mover{nursery: c.nursery}
+	for _, arg := range c.site.Args {
+		if arg.Type.IsText() {
+			mover.text(&c.texts[arg.Register])
+		} else if arg.Type == lsl.TypeList {
+			mover.list(&c.lists[arg.Register])
+		}
+	}
+	before := c.used
+	c.used = used{nurseryBytes, nurseryValues}
+	c.host.CallLibrary(c)
+	c.used = before
+}

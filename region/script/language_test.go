@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -139,7 +140,7 @@ func TestGarbageAndSharedValuesDoNotCountAsMemory(t *testing.T) {
 		expect(t, "1")
 }
 
-// Lists that share an array, and edits that are made in place, must never show.
+// Lists that share an array, edits that are made in place, and moves out of the nursery must never show.
 func TestListsBehaveAsValues(t *testing.T) {
 	names := []string{"local", "other", "global"}
 	rapid.Check(t, func(rt *rapid.T) {
@@ -149,15 +150,15 @@ func TestListsBehaveAsValues(t *testing.T) {
 			l := model[to]
 			at := rapid.IntRange(0, max(len(l)-1, 0)).Draw(rt, "at")
 			after := l[min(at+1, len(l)):]
-			switch next++; rapid.IntRange(0, 7).Draw(rt, "kind") {
+			switch next++; rapid.IntRange(0, 8).Draw(rt, "kind") {
 			case 0:
 				body, model[to] = body+fmt.Sprintf("%s = %s;", to, from), model[from]
 			case 1, 2:
-				body, model[to] = body+fmt.Sprintf("%s = %s + %d;", to, from, next), slices.Concat(model[from], []int{next})
+				body, model[to] = body+fmt.Sprintf("%s = %s + (string)%d;", to, from, next), slices.Concat(model[from], []int{next})
 			case 3:
 				body, model[to] = body+fmt.Sprintf("%s = llDeleteSubList(%[1]s, %d, %[2]d);", to, at), slices.Concat(l[:at], after)
 			case 4:
-				body, model[to] = body+fmt.Sprintf("%s = llListReplaceList(%[1]s, [%d], %d, %[3]d);", to, next, at), slices.Concat(l[:at], []int{next}, after)
+				body, model[to] = body+fmt.Sprintf("%s = llListReplaceList(%[1]s, [(string)%d], %d, %[3]d);", to, next, at), slices.Concat(l[:at], []int{next}, after)
 			case 5:
 				if len(l)+len(model[from]) < 100 {
 					body, model[to] = body+fmt.Sprintf("%s = llListInsertList(%[1]s, %s, %d);", to, from, at), slices.Concat(l[:at], model[from], l[at:])
@@ -170,10 +171,13 @@ func TestListsBehaveAsValues(t *testing.T) {
 					model[to] = slices.Concat(l[:at], after)
 					model[from] = slices.Concat(model[to], l)
 				}
+			case 8:
+				body += "llSleep(1);"
 			}
 		}
 		r := start(t, `list global; list behead(list l) { l = llDeleteSubList(l, 0, 0); return l; }`+entry(`list local; list other;`+body+
 			`llOwnerSay("[" + llDumpList2String(local, " ") + "] [" + llDumpList2String(other, " ") + "] [" + llDumpList2String(global, " ") + "]");`))
+		r.pass(time.Minute)
 		if want := fmt.Sprint(model["local"], model["other"], model["global"]); r.said[0] != want {
 			rt.Fatalf("%s gave %s, want %s", body, r.said[0], want)
 		}

@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +55,23 @@ func TestStrings(t *testing.T) {
 		llHMAC("key", "The quick brown fox jumps over the lazy dog", "sha1") => 3nybhbi3iqa8ino29wqQcBydtNk=
 		[osFormatString("{1}{{{0}}}", [1, "a"]), osReplaceString("a1b22", "[0-9]+", "<$0>", -1, 2), osRegexIsMatch("ab", "^a")] => a{1}|a1b<22>|1
 		[osStringSubString("é€xy", 1, 2), osStringRemove("abc", 1, 1), osStringStartsWith("Abc", "a", TRUE), osIsUUID("x")] => €x|ac|1|0`)
+}
+
+func TestIndicesCountCharacters(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		runs := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "B|", "é", "€", "0123456789abcdefghijklmnopqrstuv"}), 1, 12).Draw(rt, "text")
+		text := strings.Join(runs, "")
+		letters := []rune(text)
+		from := rapid.IntRange(0, len(letters)-1).Draw(rt, "from")
+		to := rapid.IntRange(from, len(letters)-1).Draw(rt, "to")
+		r := start(t, entry(fmt.Sprintf(`string s = "%s"; integer a = %d; integer b = %d; llOwnerSay(llList2CSV([llStringLength(s),
+			llGetSubString(s, a, b), llDeleteSubString(s, a, b - llStringLength(s)), llOrd(s, a), llSubStringIndex(s, llChar(llOrd(s, b))), llToUpper(s)]));`, text, from, to)))
+		want := fmt.Sprintf("%d, %s, %s%s, %d, %d, %s", len(letters), string(letters[from:to+1]), string(letters[:from]), string(letters[to+1:]),
+			letters[from], slices.Index(letters, letters[to]), strings.ToUpper(text))
+		if r.said[0] != want {
+			rt.Fatalf("got %s, want %s", r.said[0], want)
+		}
+	})
 }
 
 func TestReplacingByPatternAgreesWithGo(t *testing.T) {
@@ -109,7 +127,8 @@ func TestAMissingFunctionIsNamedOnce(t *testing.T) {
 		expect(t, "llGetExperienceDetails is not available on this grid, and did nothing.", "")
 }
 
-func TestNoArgumentsBreakAFunction(t *testing.T) {
+// sampleArguments draws awkward arguments for a function.
+func sampleArguments(rt *rapid.T, f *lsl.Function) (args []string) {
 	numbers := []string{"0", "1", "-1", "2", "-3", "7", "2147483647", "-2147483648"}
 	texts := []string{`""`, `"a"`, `"é€,<"`, `"%4"`, `"{\"a\":[1,\"\\\"]}"`, `"[1,[2]]"`, `"{0}{"`, `"QQ="`, `JSON_OBJECT`, `JSON_DELETE`}
 	samples := map[lsl.Type][]string{
@@ -119,16 +138,19 @@ func TestNoArgumentsBreakAFunction(t *testing.T) {
 		lsl.TypeRotation: {"<0, 0, 0, 0>", "<1, 2, 3, 4>"},
 		lsl.TypeList:     {"[]", "[0]", `["a", -1]`, `["", 1.5, ZERO_VECTOR, ZERO_ROTATION, (key)"k", 2]`},
 	}
+	for _, param := range f.Params {
+		args = append(args, rapid.SampledFrom(samples[param]).Draw(rt, f.Name))
+	}
+	return args
+}
+
+func TestNoArgumentsBreakAFunction(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		for _, f := range lsl.Functions() {
 			if !Has(f) || f.Name == "llResetScript" {
 				continue
 			}
-			var args []string
-			for _, param := range f.Params {
-				args = append(args, rapid.SampledFrom(samples[param]).Draw(rt, f.Name))
-			}
-			call := fmt.Sprintf("%s(%s);", f.Name, strings.Join(args, ", "))
+			call := fmt.Sprintf("%s(%s);", f.Name, strings.Join(sampleArguments(rt, f), ", "))
 			if said := start(t, entry(call)).said; said != nil && strings.Contains(said[0], "server failed") {
 				rt.Fatal(call)
 			}

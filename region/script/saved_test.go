@@ -51,6 +51,19 @@ func TestAScriptResumesInTheMiddleOfAnEvent(t *testing.T) {
 	r.expect(t, "1.500000, k, é3Ann, é3Bo, Infinity, 4, 25")
 }
 
+// A release wrote this text. A change to what the compiler makes of a script would drop the event.
+func TestAnEventThatAnEarlierReleaseSavedResumes(t *testing.T) {
+	r, err := restore(compile(t, sleeper), `{"state":"awake","variables":{"f":"f +Inf","r":"r 0 0 0 1"},"lists":{"names":["f 1.5","k k"]},
+		"stack":{"code":"aea479a09ec0240a","frames":[{"function":4,"next":3},{"function":1,"next":2}],
+		"numbers":[1,0,1065353216,1073741824,1077936128,1065353216,1073741824,1077936128,10,1092616192,0],"texts":["Ann","é","é",""],"lists":[null]},
+		"clock":4000000000,"sleep_left":6000000000,"timer":25000000000,"timer_left":21000000000}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.pass(21 * time.Second)
+	r.expect(t, "1.500000, k, é3Ann, Infinity, 4, 25")
+}
+
 // This text must keep loading in every later release. Its stack is from other code, and so is dropped.
 func TestTheStoredFormLasts(t *testing.T) {
 	r, err := restore(compile(t, sleeper), `{"state":"awake","variables":{"f":"f 0.25","r":"r 0 0 0 1"},"lists":{"names":["i 7","s a b"]},

@@ -56,6 +56,24 @@ func TestTheTablesAreWellFormed(t *testing.T) {
 	}
 }
 
+func TestTheShortWaysWithNumbersAgreeWithGo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`-?[0-9]{1,8}(\.[0-9]{0,8})?(e-?[0-9])?`).Draw(t, "text")
+		if want, _ := strconv.ParseFloat(text, 32); math.Float32bits(ParseFloat(text+", 1")) != math.Float32bits(float32(want)) {
+			t.Fatalf("%s gave %v", text, ParseFloat(text))
+		}
+		if i := rapid.Int32().Draw(t, "integer"); Integer(i).String() != fmt.Sprint(i) {
+			t.Fatalf("%d gave %v", i, Integer(i))
+		}
+		// Such a number has no digit to lose in either rounding.
+		x := float64(rapid.IntRange(-9999, 9999).Draw(t, "digits")) * math.Pow10(rapid.IntRange(-6, 30).Draw(t, "exponent"))
+		shown := Float(float32(x)).String()
+		if back, _ := strconv.ParseFloat(shown, 64); math.Abs(back-x) > 1e-12*math.Abs(x) || shown[len(shown)-7] != '.' {
+			t.Fatalf("%v gave %s", x, shown)
+		}
+	})
+}
+
 func TestTheShortWayToASignificandAgreesWithTheLong(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := float64(rapid.Float32Range(0, 2e7).Draw(t, "x"))

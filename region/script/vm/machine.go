@@ -146,6 +146,21 @@ func (s *stack) leave(result uint16) {
 	clear(callee.lists)
 }
 
+// trim lets go of the room that calls which have returned left behind, since no limit counts it.
+func (s *stack) trim() {
+	s.all = registers{trimmed(s.all.numbers), trimmed(s.all.texts), trimmed(s.all.lists)}
+	s.callers = trimmed(s.callers)
+	s.call.window(&s.all, &s.function.Layout)
+}
+
+func trimmed[T any](s []T) []T {
+	const slack = 256
+	if cap(s) > 2*len(s)+slack {
+		return append([]T(nil), s...)
+	}
+	return s
+}
+
 // abandon ends the event under way, if there is one.
 func (m *Machine) abandon() {
 	s := m.stack
@@ -187,6 +202,8 @@ func (m *Machine) Run(fuel int, host Host) (burnt int, err error) {
 	c.nursery, c.used, c.scanned = nil, used{}, scanned{}
 	if finished || err != nil {
 		m.abandon()
+	} else {
+		m.stack.trim()
 	}
 	if u != (used{}) {
 		burnt += m.evacuate(n)

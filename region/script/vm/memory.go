@@ -7,6 +7,8 @@ import (
 )
 
 // MemoryLimit is the bytes of variables and stack that a script may hold, as in OpenSimulator.
+// Its real heap is within three times that: a list may have room to double, an allocation is
+// rounded up, and the limit is checked only after an overdraft.
 const MemoryLimit = 1 << 20
 
 const (
@@ -88,26 +90,27 @@ type span struct {
 
 func textSpan(text string) span { return span{unsafe.Pointer(unsafe.StringData(text)), len(text)} }
 
+func isShareable(list lsl.List) bool {
+	return cap(list)*lsl.ValueSize >= shareable || list.Size() >= shareable
+}
+
 // census adds up the machine's memory. With seen, a value on the stack that a
 // global or another register also holds is free; without, every copy counts.
 func (m *Machine) census(seen map[span]bool) int {
 	used := m.program.GlobalLayout.frameSize()
 	count := func(r *registers, shares bool) {
-		counts := func(s span, size int) bool {
-			if size < shareable || seen == nil {
-				return true
-			}
+		counts := func(s span) bool {
 			repeat := seen[s]
 			seen[s] = true
 			return !shares || !repeat
 		}
 		for _, text := range r.texts {
-			if counts(textSpan(text), len(text)) {
+			if seen == nil || len(text) < shareable || counts(textSpan(text)) {
 				used += len(text)
 			}
 		}
 		for _, list := range r.lists {
-			if used <= maxSavedBytes && counts(span{unsafe.Pointer(unsafe.SliceData(list)), cap(list)}, cap(list)*lsl.ValueSize) {
+			if used <= maxSavedBytes && (seen == nil || !isShareable(list) || counts(span{unsafe.Pointer(unsafe.SliceData(list)), cap(list)})) {
 				used += list.Retained()
 			}
 		}

@@ -144,7 +144,7 @@ func (m *mover) list(register *lsl.List) {
 		m.keepIn(old, old)
 		return old
 	}
-	if cap(young)*lsl.ValueSize < shareable {
+	if !isShareable(young) {
 		*register = move()
 		return
 	}

@@ -145,7 +145,7 @@ func (s *Services) readNotecard(ctx context.Context, r *region.Region, id uuid.U
 	parsed, err := format.ParseNotecard(data)
 	n = &notecard{id: id, err: err}
 	for line := range strings.Lines(strings.ToValidUTF8(parsed.Text, "?")) {
-		n.lines = append(n.lines, strings.TrimRight(line, "\r\n"))
+		n.lines = append(n.lines, strings.Clone(strings.TrimRight(line, "\r\n"))) // a script may keep one line
 	}
 	const overhead = 16
 	return n, len(data) + overhead*len(n.lines)

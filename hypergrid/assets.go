@@ -12,14 +12,14 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/dependency"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/region/prim"
 )
 
 const (
 	// maxCarried is the most bytes of assets that a resident's journey, or a visitor's stay, may bring to this grid.
 	maxCarried = 1 << 30
-	// assetOverhead counts against that for each asset, so that tiny ones are limited too.
-	assetOverhead = 16 << 10
 	// maxNeeds is the most ids that one asset may name, and that one query may ask about.
 	maxNeeds = 20_000
 
@@ -84,19 +84,41 @@ func (s *Service) takeAsset(w http.ResponseWriter, r *http.Request, visits []vis
 	if err != nil || len(needs) > maxNeeds {
 		return s.refuse("malformed", errBadAssets)
 	}
-	if err := s.charge(visits[0], len(a.Data)+assetOverhead); err != nil {
+	if err := s.charge(visits[0], int64(len(a.Data)+quota.AssetOverhead)); err != nil {
 		return err
 	}
-	marks, err := s.unproven(ctx, visits, a.ID, needs)
-	if err != nil {
+	p := openParcel(a)
+	marks, err := s.unproven(ctx, visits, needs)
+	if err = errors.Join(err, s.grantExposed(ctx, visits, p.claims)); err != nil {
 		return err
 	}
-	makers, shown := makersOf(a), true
-	err = s.config.DB.Write(ctx, func(tx store.Tx) error {
+	// Grids that share an address cannot be told apart here, as they can when they add the item.
+	done := map[Grid]bool{}
+	for _, v := range visits {
+		if !done[v.grid] {
+			if err := s.keepUpload(ctx, visits, v, p, marks); err != nil {
+				return err
+			}
+		}
+		done[v.grid] = true
+	}
+	reply(w, "text/xml", wire.Document(wire.StoredAsset{ID: wire.ID(a.ID)}))
+	return nil
+}
+
+func (s *Service) keepUpload(ctx context.Context, visits []visit, from visit, p parcel, unproven []uuid.UUID) error {
+	var a asset.Asset
+	shown := true
+	err := s.config.DB.Write(ctx, func(tx store.Tx) error {
+		r, err := s.admitFrom(ctx, tx, from, p.claims)
+		if err != nil {
+			return err
+		}
+		a = p.renamed(r)
 		ours, err := asset.GetTx(ctx, tx, a.ID)
 		switch {
 		case errors.Is(err, asset.ErrNotFound):
-			return errors.Join(asset.PutTx(ctx, tx, a), execute(ctx, tx, marks...), s.noteCreators(ctx, tx, makers))
+			return errors.Join(from.payer().Put(ctx, tx, a), from.markUnproven(ctx, tx, a.ID, unproven), s.noteCreators(ctx, tx, prim.Makers(p.objects...)))
 		case err != nil:
 			return err
 		case !bytes.Equal(ours.Data, a.Data):
@@ -108,13 +130,10 @@ func (s *Service) takeAsset(w http.ResponseWriter, r *http.Request, visits []vis
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	} else if shown {
-		s.exposureOf(visits[0]).grant(a.ID)
-	} else {
+	if err == nil && shown {
+		s.exposureOf(from).grant(a.ID)
+	} else if err == nil {
 		s.refusals.WithLabelValues("replacement").Inc()
 	}
-	reply(w, "text/xml", wire.Document(wire.StoredAsset{ID: wire.ID(a.ID)}))
-	return nil
+	return err
 }

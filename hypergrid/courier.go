@@ -14,6 +14,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/dependency"
+	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
@@ -22,6 +24,8 @@ const (
 	transfersAtOnce = 4
 	// maxWaiting is the most bytes of one thing's assets that stay in memory until those that they need have come.
 	maxWaiting = asset.MaxSize
+	// maxBake is the most bytes in a baked texture. Those soon go, and so count against no quota.
+	maxBake = 4 << 20
 
 	errTooIntricate = agent.Refusal("That thing holds more than 64 MiB of objects, scripts and notecards, and cannot be copied here.")
 )
@@ -32,13 +36,31 @@ var errWithheld = errors.New("assets of that type do not leave this grid")
 type courier struct {
 	service *Service
 	url     string
-	owner   uuid.UUID
+	owner   agent.Identity
 	fetched atomic.Int64 // bytes
 
 	mu sync.Mutex
 	// promised are the assets that the visitor's things name, and their home should have.
 	promised map[uuid.UUID]bool
 	bakes    map[uuid.UUID]bool
+}
+
+func (c *courier) holder() holder     { return visitorAsHolder(c.owner.ID) }
+func (c *courier) payer() quota.Payer { return quota.Payer{Person: c.owner.ID, Grid: c.owner.HomeURL} }
+
+// admit says what the visitor's claims mean here.
+func (c *courier) admit(ctx context.Context, tx store.Tx, claimed claims) (renaming, error) {
+	r, cost, err := c.holder().admit(ctx, tx, claimed)
+	if err != nil {
+		return nil, err
+	}
+	return r, c.payer().Spend(ctx, tx, cost)
+}
+
+// idAtHome undoes admit.
+func (c *courier) idAtHome(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
+	r, err := store.Get(ctx, c.service.config.DB, func(q store.Querier) (renaming, error) { return c.holder().foreignIDs(ctx, q, []uuid.UUID{id}) })
+	return r.of(id), err
 }
 
 func (c *courier) promise(needs []dependency.Need, areBakes bool) {
@@ -138,15 +160,38 @@ func (c *courier) fetch(ctx context.Context, id uuid.UUID) (a asset.Asset, isNew
 	} else if c.fetched.Load() > maxCarried {
 		return a, false, errTooMuch
 	}
-	a, err = s.fetchAsset(ctx, c.url, id)
-	c.fetched.Add(int64(len(a.Data) + assetOverhead))
-	if errors.Is(err, asset.ErrNotFound) {
+	atHome, err := c.idAtHome(ctx, id)
+	if err == nil {
+		a, err = s.fetchAsset(ctx, c.url, atHome)
+	}
+	c.fetched.Add(int64(len(a.Data) + quota.AssetOverhead))
+	if a.ID = id; err == nil && a.Type.IsPrivate() {
+		a, err = c.unwrap(ctx, a)
+	}
+	missing := errors.Is(err, asset.ErrNotFound)
+	if missing || a.ID != id {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		delete(c.promised, id)
+	}
+	if missing {
 		return a, false, nil
 	}
 	return a, err == nil, err
+}
+
+// unwrap gives a private asset, and the items in it, the ids that they have here.
+func (c *courier) unwrap(ctx context.Context, a asset.Asset) (asset.Asset, error) {
+	p := openParcel(a)
+	if len(p.claims) > maxNeeds {
+		return a, errBadAssets
+	}
+	var r renaming
+	err := c.service.config.DB.Write(ctx, func(tx store.Tx) (err error) {
+		r, err = c.admit(ctx, tx, p.claims)
+		return err
+	})
+	return p.renamed(r), err
 }
 
 // keep leaves alone an asset that has come by another way meanwhile.
@@ -154,14 +199,16 @@ func (c *courier) keep(ctx context.Context, assets ...asset.Asset) error {
 	s := c.service
 	for _, a := range assets {
 		c.mu.Lock()
-		isBake := c.bakes[a.ID] && a.Type == asset.Texture
+		isBake := c.bakes[a.ID] && a.Type == asset.Texture && len(a.Data) <= maxBake
 		c.mu.Unlock()
 		var err error
 		if isBake {
-			err = s.config.Assets.PutBake(ctx, c.owner, a.ID, a.Data)
+			err = s.config.Assets.PutBake(ctx, c.owner.ID, a.ID, a.Data)
 		} else {
 			makers := makersOf(a)
-			err = s.config.DB.Write(ctx, func(tx store.Tx) error { return errors.Join(asset.PutTx(ctx, tx, a), s.noteCreators(ctx, tx, makers)) })
+			err = s.config.DB.Write(ctx, func(tx store.Tx) error {
+				return errors.Join(c.payer().Put(ctx, tx, a), s.noteCreators(ctx, tx, makers))
+			})
 		}
 		if err != nil && !errors.Is(err, asset.ErrConflict) {
 			return err
@@ -172,11 +219,14 @@ func (c *courier) keep(ctx context.Context, assets ...asset.Asset) error {
 
 // push sends the home what it lacks of an item's asset and all that it needs, the needed ones first.
 // It returns errWithheld, having sent nothing, if the item's own asset may not go.
-func (c *courier) push(ctx context.Context, id uuid.UUID) error {
-	s := c.service
+func (c *courier) push(ctx context.Context, item inventory.Item) error {
+	s, id := c.service, item.AssetID
 	ids, err := store.Get(ctx, s.config.DB, func(q store.Querier) ([]uuid.UUID, error) {
-		return dependency.Closure(ctx, q, id, s.customs(q, c.owner).follow)
+		return dependency.Closure(ctx, q, dependency.OfItem(id, item.AssetType), s.customs(q, c.owner.ID).follow)
 	})
+	if err == nil {
+		err = c.holder().entrust(ctx, s.config.DB, ids)
+	}
 	if err == nil {
 		ids, err = s.lacking(ctx, c.url, ids)
 	}

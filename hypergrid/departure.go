@@ -119,7 +119,12 @@ func (s *Service) dress(ctx context.Context, arrival *travel.Arrival) error {
 	}
 	worn := arrival.Attachments
 	arrival.Attachments = nil
-	return s.withCustoms(ctx, who, func(c customs) error {
+	var leaving []uuid.UUID
+	err := s.withCustoms(ctx, who, func(c customs) error {
+		atHome, err := visitorAsHolder(who).foreignIDs(ctx, c.q, contentsOf(worn))
+		if err != nil {
+			return err
+		}
 		for _, o := range worn {
 			if s.withholds(asset.Object) && !arrival.Agent.IsVisitor() { // a visitor would come home without their own
 				s.alert(who, o.Root().Name+" stays on this grid, which lets no objects leave.")
@@ -132,6 +137,8 @@ func (s *Service) dress(ctx context.Context, arrival *travel.Arrival) error {
 				continue
 			}
 			o = o.Clone()
+			leaving = append(leaving, contentsOf([]*prim.Object{o})...)
+			eachContent([]*prim.Object{o}, atHome.apply)
 			world.AddOpenSimStates(o)
 			arrival.Attachments = append(arrival.Attachments, o)
 			if _, err := c.credit(ctx, o); err != nil {
@@ -140,6 +147,10 @@ func (s *Service) dress(ctx context.Context, arrival *travel.Arrival) error {
 		}
 		return nil
 	})
+	if err != nil || !arrival.Agent.IsVisitor() {
+		return err
+	}
+	return visitorAsHolder(who).entrust(ctx, s.config.DB, leaving)
 }
 
 func agentOf(who agent.Session) wire.Agent {

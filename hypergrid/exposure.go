@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/profile"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -184,7 +185,7 @@ func (e *exposure) addItems(ctx context.Context, c customs) error {
 	items, err := suitcase{c, inventory.Read(c.q, c.owner)}.everything(ctx)
 	for _, item := range items {
 		if err == nil && item.HasAsset() {
-			err = e.reach(ctx, c.q, item.ID, []dependency.Need{{ID: item.AssetID, Held: true}})
+			err = e.reach(ctx, c.q, item.ID, []dependency.Need{dependency.OfItem(item.AssetID, item.AssetType)})
 		}
 	}
 	return err
@@ -198,28 +199,68 @@ func (e *exposure) grant(id uuid.UUID) {
 }
 
 // charge counts what a visited grid stores here.
-func (s *Service) charge(v visit, size int) error {
-	if s.exposureOf(v).uploaded.Add(int64(size)) > maxCarried {
+func (s *Service) charge(v visit, size int64) error {
+	if s.exposureOf(v).uploaded.Add(size) > maxCarried {
 		return s.refuse("too_much", errTooMuch)
 	}
 	return nil
 }
 
-// unproven returns the statements that keep an item or an asset from exposing those of its needs that
-// are stored here, and that the visits do not expose anyway.
-func (s *Service) unproven(ctx context.Context, visits []visit, from uuid.UUID, needs []dependency.Need) (marks []statement, err error) {
-	seen := map[uuid.UUID]bool{}
-	for _, need := range needs {
-		if seen[need.ID] {
-			continue
-		}
-		seen[need.ID] = true
-		if open, err := s.exposed(ctx, visits, need.ID); err != nil {
-			return nil, err
-		} else if !open {
-			marks = append(marks, do(`INSERT INTO unproven_needs (from_id, asset_id, visit_key)
-				SELECT $1, id, $3 FROM assets WHERE id = $2 ON CONFLICT DO NOTHING`, from, need.ID, visits[0].key))
+// grantExposed lets a grid name the private assets that it may read anyway.
+func (s *Service) grantExposed(ctx context.Context, visits []visit, claimed claims) error {
+	for id := range claimed {
+		if open, err := s.exposed(ctx, visits, id); err != nil {
+			return err
+		} else if open {
+			claimed[id] = granted
 		}
 	}
-	return marks, nil
+	return nil
+}
+
+// admitFrom says what a visited grid's claims mean here.
+func (s *Service) admitFrom(ctx context.Context, tx store.Tx, v visit, claimed claims) (renaming, error) {
+	r, cost, err := holder(v.grid).admit(ctx, tx, claimed)
+	if err != nil {
+		return nil, err
+	}
+	return r, errors.Join(s.charge(v, cost), v.payer().Spend(ctx, tx, cost))
+}
+
+// payer limits gifts, which a grid can send at any time. What a resident brings home is the resident's.
+func (v visit) payer() quota.Payer {
+	if v.stage != giving {
+		return quota.Payer{}
+	}
+	return quota.Payer{Grid: string(v.grid)}
+}
+
+// unproven returns the public assets among some needs that are stored here, and that the visits do not
+// expose. The private ones that a grid can name are its own: see holder.
+func (s *Service) unproven(ctx context.Context, visits []visit, needs []dependency.Need) (unproven []uuid.UUID, err error) {
+	var ids []uuid.UUID
+	for _, need := range needs {
+		ids = append(ids, need.ID)
+	}
+	stored, err := store.Get(ctx, s.config.DB, func(q store.Querier) (map[uuid.UUID]asset.Type, error) { return storedTypes(ctx, q, ids) })
+	for id, t := range stored {
+		if t.IsPrivate() {
+			continue
+		} else if open, err := s.exposed(ctx, visits, id); err != nil {
+			return nil, err
+		} else if !open {
+			unproven = append(unproven, id)
+		}
+	}
+	return unproven, err
+}
+
+// markUnproven keeps an item or an asset from exposing some of its needs.
+func (v visit) markUnproven(ctx context.Context, tx store.Tx, from uuid.UUID, needs []uuid.UUID) (err error) {
+	for _, id := range needs {
+		if err == nil {
+			err = execute(ctx, tx, do(`INSERT INTO unproven_needs (from_id, asset_id, visit_key) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, from, id, v.key))
+		}
+	}
+	return err
 }

@@ -117,7 +117,7 @@ func (s *Service) SendGift(ctx context.Context, to agent.Identity, offer invento
 	}
 	for i, item := range gift.Items {
 		if item.HasAsset() {
-			err = l.courier.push(ctx, item.AssetID)
+			err = l.courier.push(ctx, item)
 		}
 		if err == nil {
 			_, err = l.ask(ctx, "ADDITEM", wire.ItemFields(item, creators[i]))

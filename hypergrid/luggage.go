@@ -50,14 +50,31 @@ type luggage struct {
 	atHome     digests
 	revision   int64 // of the inventory, when all that could be sent had been
 	told       map[uuid.UUID]bool
+	undeleted  map[uuid.UUID]bool // the home has been asked to delete these during this stay
 }
 
 func newLuggage(s *Service, owner agent.Identity, assetURL, inventoryURL string) *luggage {
 	return &luggage{
-		service: s, owner: owner, url: inventoryURL, told: map[uuid.UUID]bool{},
-		courier: &courier{service: s, url: assetURL, owner: owner.ID, promised: map[uuid.UUID]bool{}, bakes: map[uuid.UUID]bool{}},
+		service: s, owner: owner, url: inventoryURL, told: map[uuid.UUID]bool{}, undeleted: map[uuid.UUID]bool{},
+		courier: &courier{service: s, url: assetURL, owner: owner, promised: map[uuid.UUID]bool{}, bakes: map[uuid.UUID]bool{}},
 		tried:   make(chan struct{}), done: make(chan struct{}), leaving: make(chan struct{}), flushes: make(chan chan struct{}),
 	}
+}
+
+// admitWorn gives the contents of attachments the ids that they have here. It counts nothing, since a
+// visitor who was refused their attachments would go home without them.
+func (l *luggage) admitWorn(ctx context.Context, attachments []*prim.Object) error {
+	claimed := claims{}
+	if eachContent(attachments, claimed.note); len(claimed) == 0 {
+		return nil
+	} else if len(claimed) > maxNeeds {
+		return errBadAssets
+	}
+	return l.service.config.DB.Write(ctx, func(tx store.Tx) error {
+		r, _, err := l.courier.holder().admit(ctx, tx, claimed)
+		eachContent(attachments, r.apply)
+		return err
+	})
 }
 
 // promiseOutfit fetches what attachments need, so that they outlast their home. Clothes and bakes are

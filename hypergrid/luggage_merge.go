@@ -14,14 +14,16 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
-// digests say what a home holds: for each id, whether it is a folder and a hash of its fields.
+// digests say what a home holds: for each id, what it is and a hash of its fields.
 type digests map[uuid.UUID]digest
 
 type digest struct {
 	Folder bool   `json:",omitempty"`
+	NoCopy bool   `json:",omitempty"`
 	Hash   uint64 `json:"H"`
 }
 
@@ -32,9 +34,15 @@ func hashOf(text string) uint64 {
 }
 
 func folderDigest(f inventory.Folder) digest {
-	return digest{true, hashOf(f.ParentID.String() + f.Name)}
+	return digest{Folder: true, Hash: hashOf(f.ParentID.String() + f.Name)}
 }
-func itemDigest(i inventory.Item) digest { return digest{false, hashOf(fmt.Sprint(i))} }
+
+func itemDigest(i inventory.Item) digest {
+	return digest{NoCopy: isUnique(i), Hash: hashOf(fmt.Sprint(i))}
+}
+
+// isUnique reports whether an item is used up by being rezzed or given away.
+func isUnique(i inventory.Item) bool { return i.HasAsset() && !i.Allows(permission.Copy) }
 
 // install makes the inventory a copy of what a home holds, with the changes that it has not been sent.
 func (l *luggage) install(ctx context.Context, tx store.Tx, home inventory.Tree) error {
@@ -134,7 +142,7 @@ func (d digests) changesIn(local inventory.Tree) (changed inventory.Tree, gone d
 		}
 	}
 	for _, item := range local.Items {
-		if delete(gone, item.ID); d[item.ID] != itemDigest(item) {
+		if delete(gone, item.ID); d[item.ID].Hash != itemDigest(item).Hash {
 			changed.Items = append(changed.Items, item)
 		}
 	}

@@ -35,6 +35,9 @@ type unpacking struct {
 func (l *luggage) open(ctx context.Context) error {
 	u := unpacking{luggage: l, seen: map[uuid.UUID]bool{uuid.Nil: true}, makers: map[uuid.UUID]string{}}
 	err := u.read(ctx)
+	if err == nil {
+		err = u.admit(ctx)
+	}
 	if err != nil {
 		if u.Tree = (inventory.Tree{}); l.atHome != nil {
 			text, _ := agent.Explain(err)
@@ -52,6 +55,28 @@ func (l *luggage) open(ctx context.Context) error {
 	}))
 	l.opened = err == nil
 	return err
+}
+
+// admit gives the items the asset ids that they have here.
+func (u *unpacking) admit(ctx context.Context) error {
+	claimed := claims{}
+	for _, item := range u.Items {
+		if item.HasAsset() {
+			claimed.add(item.AssetID, item.AssetType)
+		}
+	}
+	if len(claimed) == 0 {
+		return nil
+	}
+	return u.service.config.DB.Write(ctx, func(tx store.Tx) error {
+		r, err := u.courier.admit(ctx, tx, claimed)
+		for i, item := range u.Items {
+			if item.HasAsset() {
+				u.Items[i].AssetID = r.of(item.AssetID)
+			}
+		}
+		return err
+	})
 }
 
 func (l *luggage) ask(ctx context.Context, method string, form url.Values) (wire.Node, error) {

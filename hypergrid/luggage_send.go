@@ -36,15 +36,28 @@ func (l *luggage) sendChanges(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	return l.sendDeletions(ctx, gone)
+}
+
+// sendDeletions remembers an item that cannot be copied for as long as its home will not delete it, as
+// OpenSimulator never does. It would otherwise come again with each visit.
+func (l *luggage) sendDeletions(ctx context.Context, gone digests) error {
 	for id, entry := range gone {
 		method, list := "DELETEITEMS", "ITEMS[]"
 		if entry.Folder {
 			method, list = "DELETEFOLDERS", "FOLDERS[]"
 		}
-		if _, err := l.ask(ctx, method, url.Values{list: {id.String()}}); unlessRefused(err) != nil { // OpenSimulator never deletes
-			return err
+		if l.undeleted[id] {
+			continue
 		}
-		delete(l.atHome, id)
+		switch _, err := l.ask(ctx, method, url.Values{list: {id.String()}}); {
+		case unlessRefused(err) != nil:
+			return err
+		case err != nil && entry.NoCopy:
+			l.undeleted[id] = true
+		default:
+			delete(l.atHome, id)
+		}
 	}
 	return nil
 }
@@ -90,15 +103,17 @@ func (l *luggage) sendItem(ctx context.Context, item inventory.Item, root invent
 	if known {
 		method = "UPDATEITEM"
 	}
-	var err error
+	atHome, err := item, error(nil)
 	if item.HasAsset() {
-		err = l.courier.push(ctx, item.AssetID)
+		if atHome.AssetID, err = l.courier.idAtHome(ctx, item.AssetID); err == nil && atHome.AssetID == item.AssetID {
+			err = l.courier.push(ctx, item)
+		}
 	}
 	if errors.Is(err, errWithheld) { // the home would have an item with nothing in it
 		l.tellStaying(item, "this grid lets no such things leave")
 		return nil
 	} else if err == nil {
-		fields := wire.ItemFields(item, creator)
+		fields := wire.ItemFields(atHome, creator)
 		_, err = l.ask(ctx, method, fields)
 		if errors.Is(err, errSuitcaseRefused) && !known && !item.AssetType.IsLink() { // its folder is outside the suitcase
 			fields.Set("Folder", root.ID.String())

@@ -141,6 +141,9 @@ func (s *Service) applyUpdate(w http.ResponseWriter, r *http.Request) error {
 	} else {
 		st.arrival.Appearance = new(*st.arrival.Appearance)
 		u.ApplyTo(&st.arrival)
+		if err := st.luggage.admitWorn(r.Context(), st.arrival.Attachments); err != nil {
+			return err
+		}
 		st.luggage.promiseOutfit(st.arrival)
 	}
 	close(st.updated)

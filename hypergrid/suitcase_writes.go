@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -21,13 +22,17 @@ const (
 	entryOverhead = 32 << 10
 )
 
-// A repacking is one change to a suitcase. Nothing is ever destroyed: what is deleted goes to the trash.
+// A repacking is one change to a suitcase. Nothing is ever destroyed: what is deleted goes to the trash
+// or, if it cannot be copied, becomes a Forfeit.
 type repacking struct {
 	suitcase
 	edit inventory.Editor
 	tx   store.Tx
-	// unproven keeps an item's asset from being exposed by it.
-	unproven []statement
+	from visit
+	// claimed has the asset of the item that is brought, if the visit exposes it. Unproven has it if
+	// the item must not come to.
+	claimed  claims
+	unproven []uuid.UUID
 }
 
 var suitcaseWrites = map[string]func(repacking, context.Context, url.Values) error{
@@ -42,15 +47,21 @@ var suitcaseWrites = map[string]func(repacking, context.Context, url.Values) err
 }
 
 func (s *Service) repack(ctx context.Context, visits []visit, owner uuid.UUID, method string, form url.Values) (err error) {
-	write := suitcaseWrites[method]
+	write, from := suitcaseWrites[method], visits[len(visits)-1] // a giver, unless the owner is there
+	if i := slices.IndexFunc(visits, func(v visit) bool { return v.who.ID == owner }); i >= 0 {
+		from = visits[i]
+	}
 	if write == nil {
 		return errNotAllowed
-	} else if err := s.charge(visits[0], entryOverhead); err != nil {
+	} else if err := s.charge(from, entryOverhead); err != nil {
 		return err
 	}
-	var unproven []statement
-	if form.Has("AssetID") {
-		unproven, err = s.unproven(ctx, visits, parseID(form.Get("ID")), []dependency.Need{{ID: parseID(form.Get("AssetID"))}})
+	var unproven []uuid.UUID
+	claimed := claims{}
+	if id := parseID(form.Get("AssetID")); id != uuid.Nil {
+		claimed[id] = toPublic
+		unproven, err = s.unproven(ctx, visits, []dependency.Need{{ID: id}})
+		err = errors.Join(err, s.grantExposed(ctx, visits, claimed))
 	}
 	var opened map[opening]bool
 	if err == nil {
@@ -66,7 +77,7 @@ func (s *Service) repack(ctx context.Context, visits []visit, owner uuid.UUID, m
 		edit := inventory.Edit(tx, owner)
 		c := s.customs(tx, owner)
 		c.opened = opened
-		return write(repacking{suitcase{c, edit.View}, edit, tx, unproven}, ctx, form)
+		return write(repacking{suitcase{c, edit.View}, edit, tx, from, claimed, unproven}, ctx, form)
 	})
 }
 
@@ -150,11 +161,62 @@ func (r repacking) moveItems(ctx context.Context, form url.Values) error {
 }
 
 func (r repacking) deleteFolders(ctx context.Context, form url.Values) error {
-	return r.discard(ctx, form["FOLDERS[]"], r.moveFolderTo)
+	return r.discard(ctx, form["FOLDERS[]"], r.deleteFolder)
 }
 
 func (r repacking) deleteItems(ctx context.Context, form url.Values) error {
-	return r.discard(ctx, form["ITEMS[]"], r.moveItemTo)
+	return r.discard(ctx, form["ITEMS[]"], r.deleteItem)
+}
+
+// deleteFolder treats what a folder holds as deleteItem would, since a grid may name either first.
+func (r repacking) deleteFolder(ctx context.Context, id, trash uuid.UUID) error {
+	if _, err := r.inside(ctx, id); err != nil {
+		return err
+	}
+	folders, err := r.view.Subtree(ctx, id)
+	for _, folder := range folders {
+		contents, err := r.contents(ctx, folder.ID)
+		for _, item := range contents.Items {
+			if err == nil && isUnique(item) {
+				err = r.useUp(ctx, item)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return r.moveFolderTo(ctx, id, trash)
+}
+
+// deleteItem also finds a unique item in the trash, since a Skerry lets its owner use what they
+// have only just put there.
+func (r repacking) deleteItem(ctx context.Context, id, trash uuid.UUID) error {
+	item, err := r.view.Item(ctx, id)
+	if err != nil {
+		return err
+	} else if !isUnique(item) {
+		return r.moveItemTo(ctx, id, trash)
+	}
+	path, err := r.view.Path(ctx, item.FolderID)
+	if err == nil && !slices.ContainsFunc(path, func(f inventory.Folder) bool { return f.ID == trash }) {
+		_, err = r.packed(ctx, id)
+	}
+	if err != nil {
+		return err
+	}
+	return r.useUp(ctx, item)
+}
+
+func (r repacking) useUp(ctx context.Context, item inventory.Item) error {
+	if err := r.refuseWorn(ctx, item.ID); err != nil {
+		return err
+	} else if _, err := r.edit.RemoveItem(ctx, item.ID); err != nil {
+		return err
+	}
+	return r.forfeit(ctx, item)
 }
 
 func (r repacking) discard(ctx context.Context, named []string, move func(ctx context.Context, id, to uuid.UUID) error) error {
@@ -194,10 +256,23 @@ func (r repacking) putItem(ctx context.Context, form url.Values) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(execute(ctx, r.tx, r.unproven...), r.service.noteCreator(ctx, r.tx, item.Permissions.CreatorID, creatorData))
+	return errors.Join(r.from.markUnproven(ctx, r.tx, item.ID, r.unproven), r.service.noteCreator(ctx, r.tx, item.Permissions.CreatorID, creatorData))
 }
 
-func (r repacking) add(ctx context.Context, item inventory.Item) error {
+// assetOf says what the asset id of an item from abroad means here.
+func (r repacking) assetOf(ctx context.Context, item inventory.Item) (uuid.UUID, error) {
+	if !item.HasAsset() {
+		return item.AssetID, nil
+	}
+	r.claimed.add(item.AssetID, item.AssetType)
+	renamed, err := r.service.admitFrom(ctx, r.tx, r.from, r.claimed)
+	return renamed.of(item.AssetID), err
+}
+
+func (r repacking) add(ctx context.Context, item inventory.Item) (err error) {
+	if item.AssetID, err = r.assetOf(ctx, item); err != nil {
+		return err
+	}
 	if taken, err := inventory.ItemExists(ctx, r.tx, item.ID); err != nil {
 		return err
 	} else if taken {
@@ -210,33 +285,44 @@ func (r repacking) add(ctx context.Context, item inventory.Item) error {
 		item.Permissions.Base |= permission.Export
 		item.Permissions.Owner |= permission.Export
 	}
-	_, err := r.edit.AddItem(ctx, item)
+	_, err = r.edit.AddItem(ctx, item)
 	return err
 }
 
-// replace leaves what is worn as it is: that is the stored outfit.
-func (r repacking) replace(ctx context.Context, old, item inventory.Item) error {
+// refuseWorn leaves what is worn as it is: that is the stored outfit.
+func (r repacking) refuseWorn(ctx context.Context, id uuid.UUID) error {
 	worn, err := r.view.CurrentOutfit(ctx)
-	for _, other := range worn {
-		if other.ID == old.ID {
-			return errNotAllowed
-		}
+	if slices.ContainsFunc(worn, func(item inventory.Item) bool { return item.ID == id }) {
+		return errNotAllowed
 	}
-	if err != nil {
-		return err
-	}
+	return err
+}
+
+func (r repacking) replace(ctx context.Context, old, item inventory.Item) error {
+	err := r.refuseWorn(ctx, old.ID)
 	edited := old.Edited(item)
-	if edited.FolderID = item.FolderID; old.AssetID != item.AssetID && old.HasAsset() && old.Allows(permission.Modify) {
-		// The earlier state is kept, in case the visited grid has spoilt it.
-		trash, err := r.folderFor(ctx, inventory.Trash)
-		if old.ID, old.FolderID = uuid.Nil, trash.ID; err == nil && old.Allows(permission.Copy) {
-			_, err = r.edit.AddItem(ctx, old)
-		}
-		if err != nil {
-			return err
-		}
-		edited.AssetID, edited.Flags = item.AssetID, item.Flags
+	edited.FolderID, item.AssetType = item.FolderID, old.AssetType
+	if err == nil && old.AssetID != item.AssetID && old.HasAsset() && old.Allows(permission.Modify) {
+		edited.Flags = item.Flags
+		edited.AssetID, err = r.assetOf(ctx, item)
 	}
-	_, err = r.edit.SetItem(ctx, edited)
+	if err == nil && edited.AssetID != old.AssetID {
+		err = r.keepEarlier(ctx, old)
+	}
+	if err == nil {
+		_, err = r.edit.SetItem(ctx, edited)
+	}
+	return err
+}
+
+// keepEarlier keeps an item as it was, in case the visited grid has spoilt it.
+func (r repacking) keepEarlier(ctx context.Context, old inventory.Item) error {
+	if isUnique(old) {
+		return r.forfeit(ctx, old)
+	}
+	trash, err := r.folderFor(ctx, inventory.Trash)
+	if old.ID, old.FolderID = uuid.Nil, trash.ID; err == nil {
+		_, err = r.edit.AddItem(ctx, old)
+	}
 	return err
 }

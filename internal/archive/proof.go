@@ -9,7 +9,6 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format"
-	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -63,9 +62,11 @@ func heldBy(data []byte) (held []uuid.UUID) {
 	for _, item := range card.Items {
 		held = append(held, item.AssetID)
 	}
-	for _, need := range dependency.OfObjects(objects) {
-		if need.Held {
-			held = append(held, need.ID)
+	for _, o := range objects {
+		for _, p := range o.Prims {
+			for _, item := range p.Contents {
+				held = append(held, item.AssetID)
+			}
 		}
 	}
 	return held

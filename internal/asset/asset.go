@@ -91,6 +91,11 @@ func (t Type) IsPublic() bool {
 	return false
 }
 
+// IsPrivate reports whether an item of this type is a right to bytes that its id alone does not give.
+func (t Type) IsPrivate() bool {
+	return !t.IsPublic() && !t.IsLink() && t != CallingCard && t != Folder && t != FaceMaterial
+}
+
 // IsWearable reports whether the type is clothing or a body part.
 func (t Type) IsWearable() bool { return t == Clothing || t == BodyPart }
 

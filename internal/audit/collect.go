@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/dependency"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -101,7 +102,7 @@ func markUsed(ctx context.Context, q store.Querier, s *search) error {
 		return err
 	}
 	for _, table := range tables {
-		if slices.Contains([]string{"assets", "asset_blobs", "asset_quarantine"}, table.Name) {
+		if slices.Contains([]string{"assets", "asset_blobs", "asset_quarantine", "foreign_names", "quota_assets"}, table.Name) {
 			continue
 		}
 		if err := table.Each(ctx, q, s.lookInRow); err != nil {
@@ -188,7 +189,8 @@ func carryOut(ctx context.Context, tx store.Tx, c Case) (annexKey string, err er
 	case Reprieve:
 		return "", asset.Reprieve(ctx, tx, c.ID)
 	case Delete:
-		return asset.Purge(ctx, tx, c.ID)
+		annexKey, err = asset.Purge(ctx, tx, c.ID)
+		return annexKey, errors.Join(err, quota.Refund(ctx, tx, c.ID))
 	}
 	return "", nil
 }

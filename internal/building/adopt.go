@@ -18,7 +18,7 @@ func Dress(ctx context.Context, tx store.Tx, item inventory.Item, point uint8) e
 	if err != nil {
 		return err
 	}
-	objects, err := unpack(item, stored.Data)
+	objects, err := unpack(item, stored)
 	if err != nil {
 		return err
 	} else if len(objects) > 1 {

@@ -10,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/upload"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -25,12 +26,15 @@ const (
 // pack stores objects of one owner as a new asset, and returns an item for it with no id or folder.
 func (t *trade) pack(objects ...*prim.Object) (inventory.Item, error) {
 	item, packed := itemFor(objects...)
-	if t.copies != nil {
-		if err := spendCopy(t.copies, item.Permissions.OwnerID, packed); err != nil {
-			return item, err
-		}
+	payer, err := quota.PayerFor(t.ctx, t.tx, item.Permissions.OwnerID)
+	if err != nil {
+		return item, err
+	} else if t.copies == nil {
+		return item, payer.Keep(t.ctx, t.tx, packed)
+	} else if err := spendCopy(t.copies, item.Permissions.OwnerID, packed); err != nil {
+		return item, err
 	}
-	return item, asset.PutTx(t.ctx, t.tx, packed)
+	return item, payer.Put(t.ctx, t.tx, packed)
 }
 
 func spendCopy(copies *upload.Allowance, owner uuid.UUID, packed asset.Asset) error {
@@ -82,11 +86,14 @@ func (s *Service) Unpack(ctx context.Context, item inventory.Item) ([]*prim.Obje
 	if err != nil {
 		return nil, err
 	}
-	return unpack(item, stored.Data)
+	return unpack(item, stored)
 }
 
-func unpack(item inventory.Item, data []byte) ([]*prim.Object, error) {
-	objects, err := prim.ReadXML(data)
+func unpack(item inventory.Item, stored asset.Asset) ([]*prim.Object, error) {
+	if stored.Type != asset.Object { // nobody has looked at what such bytes claim to hold
+		return nil, errNotAnObject
+	}
+	objects, err := prim.ReadXML(stored.Data)
 	if err != nil {
 		return nil, agent.Refusef("%q cannot be rezzed: %v.", item.Name, err)
 	}

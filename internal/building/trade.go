@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/upload"
 	"github.com/skerry-grid/skerry/region"
@@ -92,7 +93,7 @@ func (s *Service) withAssets(ctx context.Context, r *region.Region, change plan,
 	if err == nil {
 		err = s.db.Write(ctx, func(tx store.Tx) error {
 			for _, a := range assets {
-				if err := asset.PutTx(ctx, tx, a); err != nil {
+				if err := quota.PutMade(ctx, tx, a); err != nil {
 					return err
 				}
 			}

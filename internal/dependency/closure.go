@@ -14,9 +14,9 @@ import (
 type Follower func(context.Context, store.Querier, Need) (reached bool, more []Need, err error)
 
 // Closure lists the stored assets that an item's asset needs, however indirectly, after that asset itself.
-func Closure(ctx context.Context, q store.Querier, id uuid.UUID, follow Follower) (ids []uuid.UUID, err error) {
+func Closure(ctx context.Context, q store.Querier, first Need, follow Follower) (ids []uuid.UUID, err error) {
 	seen := map[uuid.UUID]bool{}
-	for waiting := []Need{{id, true}}; len(waiting) > 0; waiting = waiting[1:] {
+	for waiting := []Need{first}; len(waiting) > 0; waiting = waiting[1:] {
 		need := waiting[0]
 		if seen[need.ID] {
 			continue

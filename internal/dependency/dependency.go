@@ -18,10 +18,13 @@ const oldMaterial asset.Type = -2
 // A Need is an id that is named by something, and may or may not be an asset's.
 type Need struct {
 	ID uuid.UUID
-	// Held marks the asset of an item. Any other id is only mentioned, as anyone can in a script or
-	// as a texture, and so gives a right to public assets alone.
+	// Held marks the asset of an item of a private type. Any other id is only mentioned, as anyone can
+	// in a script or as a texture, and so gives a right to public assets alone.
 	Held bool
 }
+
+// OfItem is the need of an item that claims a type.
+func OfItem(assetID uuid.UUID, t asset.Type) Need { return Need{assetID, t.IsPrivate()} }
 
 // reaches reports whether the need gives a right to an asset of a type.
 func (n Need) reaches(t asset.Type) bool { return n.Held || t.IsPublic() || t == oldMaterial }
@@ -62,18 +65,17 @@ func OfObjects(objects []*prim.Object) (needs []Need) {
 		}
 		for _, p := range o.Prims {
 			for _, item := range p.Contents {
-				needs = append(needs, Need{item.AssetID, true})
+				needs = append(needs, OfItem(item.AssetID, asset.Type(item.AssetType)))
 			}
 		}
 	}
 	return needs
 }
 
-// ofNotecard only mentions a landmark, since an author may embed one with any id.
 func ofNotecard(card format.Notecard) (needs []Need) {
 	for _, item := range card.Items {
 		if item.AssetID != uuid.Nil {
-			needs = append(needs, Need{item.AssetID, item.AssetType != asset.Landmark})
+			needs = append(needs, OfItem(item.AssetID, item.AssetType))
 		}
 	}
 	return append(needs, written([]byte(card.Text))...)

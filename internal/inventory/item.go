@@ -146,7 +146,7 @@ func (i Item) Open(ctx context.Context, q store.Querier) ([]byte, error) {
 		return nil, ErrNoRead
 	}
 	found, err := asset.GetTx(ctx, q, i.AssetID)
-	if err == nil && found.Type != i.AssetType && !found.Type.IsPublic() { // an item from elsewhere may claim any type
+	if err == nil && found.Type != i.AssetType && (!found.Type.IsPublic() || !i.AssetType.IsPublic()) { // an item from elsewhere may claim any type
 		return nil, asset.ErrNotFound
 	}
 	return found.Data, err

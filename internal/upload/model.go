@@ -13,6 +13,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/mesh"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -79,7 +80,7 @@ func (s *Service) CreateModel(ctx context.Context, item inventory.Item, textureF
 			return err
 		}
 		for _, d := range m.meshes {
-			if err := asset.PutTx(ctx, tx, d.Asset); err != nil {
+			if err := quota.PutMade(ctx, tx, d.Asset); err != nil {
 				return err
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset/format"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
@@ -68,7 +69,7 @@ func (d Draft) storeFor(ctx context.Context, tx store.Tx, item inventory.Item) (
 	if item.AssetID = d.ID; d.Type.IsWearable() || d.Type == asset.Settings {
 		item.Flags = item.Flags&^0xff | uint32(d.subtype)
 	}
-	return item, asset.PutTx(ctx, tx, next)
+	return item, quota.PutMade(ctx, tx, next)
 }
 
 func (s *Service) write(ctx context.Context, work func(store.Tx) (inventory.Item, error)) (item inventory.Item, err error) {

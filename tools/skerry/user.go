@@ -14,12 +14,14 @@ import (
 )
 
 type userCommands struct {
-	Add    userAdd    `cmd:"" help:"Add a resident. The password comes from a prompt or standard input."`
-	Import userImport `cmd:"" help:"Add residents from a CSV file with the columns first, last and password: all or none."`
-	List   userList   `cmd:"" help:"List residents."`
-	Passwd userPasswd `cmd:"" help:"Change a resident's password."`
-	Ban    userBan    `cmd:"" help:"Log a resident out and keep them out."`
-	Unban  userUnban  `cmd:"" help:"Let a banned resident log in again."`
+	Add      userAdd      `cmd:"" help:"Add a resident. The password comes from a prompt or standard input."`
+	Import   userImport   `cmd:"" help:"Add residents from a CSV file with the columns first, last and password: all or none."`
+	List     userList     `cmd:"" help:"List residents."`
+	Passwd   userPasswd   `cmd:"" help:"Change a resident's password."`
+	Ban      userBan      `cmd:"" help:"Log a resident out and keep them out."`
+	Unban    userUnban    `cmd:"" help:"Let a banned resident log in again."`
+	Spent    userSpent    `cmd:"" help:"List someone's no-copy items that other grids have used up."`
+	GiveBack userGiveBack `cmd:"" help:"Give such items back, if a grid took them wrongly."`
 }
 
 // userName is a name as an argument, in quotes or not.

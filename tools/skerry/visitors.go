@@ -15,10 +15,12 @@ import (
 const everyRegion = "every region"
 
 type visitorCommands struct {
-	Allow  visitorsAllow  `cmd:"" help:"Let people of other grids in."`
-	Deny   visitorsDeny   `cmd:"" help:"Keep people of other grids out."`
-	Forget visitorsForget `cmd:"" help:"Remove a rule."`
-	Rules  visitorsRules  `cmd:"" help:"List the rules, those that win first."`
+	Allow   visitorsAllow   `cmd:"" help:"Let people of other grids in."`
+	Deny    visitorsDeny    `cmd:"" help:"Keep people of other grids out."`
+	Forget  visitorsForget  `cmd:"" help:"Remove a rule."`
+	Rules   visitorsRules   `cmd:"" help:"List the rules, those that win first."`
+	Storage visitorsStorage `cmd:"" help:"Show who has stored the most here, and the limits."`
+	Limit   visitorsLimit   `cmd:"" help:"Change how much people of other grids may store here."`
 }
 
 type ruleArguments struct {

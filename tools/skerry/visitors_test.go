@@ -32,3 +32,22 @@ func TestTheLastRegionCanBeRemoved(t *testing.T) {
 		t.Errorf("%v are left", left)
 	}
 }
+
+func TestVisitorsStorage(t *testing.T) {
+	s := newShell(t)
+	s.succeeds("", "visitors", "limit", "grid", "100")
+	s.fails("visitor", "visitors", "limit", "region", "100")
+	want := []listedUse{{Scope: "all", Limit: 64 << 30}, {Scope: "grid", Limit: 100 << 20}, {Scope: "visitor", Limit: 2 << 30}}
+	if got := listed[listedUse](s, "visitors", "storage"); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestItemsThatWereSpentAbroad(t *testing.T) {
+	s := newShell(t)
+	s.succeeds("", "user", "add", "Ann", "Ash")
+	if spent := listed[listedForfeit](s, "user", "spent", "Ann", "Ash"); len(spent) > 0 {
+		t.Errorf("a new resident has spent %v", spent)
+	}
+	s.fails("No item with the id", "user", "give-back", "6ba7b810-9dad-11d1-80b4-00c04fd430c8")
+}

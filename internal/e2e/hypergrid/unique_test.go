@@ -1,0 +1,108 @@
+package hypergrid_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/hypergrid"
+	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+// unique makes an object that its owner cannot copy.
+func (u traveller) unique(g *e2e.Grid, folder uuid.UUID) (item inventory.Item) {
+	u.T.Helper()
+	made := u.craft(u.upload(uuid.Nil), folder)
+	u.Must(g.Grid.Grid.Inventory.Edit(u.Ctx(), u.ID, func(e inventory.Editor) (err error) {
+		if item, err = e.Item(u.Ctx(), made.item); err == nil {
+			item.Permissions.Base &^= permission.Copy
+			item.Permissions.Owner &^= permission.Copy
+			item, err = e.SetItem(u.Ctx(), item)
+		}
+		return err
+	}))
+	return item
+}
+
+func itemsFor(t *testing.T, g *e2e.Grid, item inventory.Item) int {
+	return rows(t, g, "inventory_items WHERE asset_id = $1", item.AssetID)
+}
+
+func TestWhatCannotBeCopiedIsNotLeftInTheTrashOnceItIsRezzedAbroad(t *testing.T) {
+	t.Parallel()
+	home, away := sandbox(t), sandbox(t)
+	ann := join(home, "Ann Ash")
+	trash := ann.Login.Folder(int(inventory.Trash))
+	rezzed, fishedOut, thrownAway := ann.unique(home, ann.suitcase()), ann.unique(home, ann.suitcase()), ann.unique(home, ann.suitcase())
+	ann.goTo(addressOf(away))
+	ann.Rez(rezzed.ID, ann.beside())
+	ann.Send(&msg.MoveInventoryItem{InventoryData: []msg.MoveInventoryItemInventoryData{
+		{ItemID: fishedOut.ID, FolderID: trash}, {ItemID: thrownAway.ID, FolderID: trash},
+	}})
+	ann.Eventually("her home has both in the trash", func() bool {
+		return rows(t, home, "inventory_items WHERE folder_id = $1 AND id IN ($2, $3)", trash, fishedOut.ID, thrownAway.ID) == 2
+	})
+	ann.Rez(fishedOut.ID, ann.beside())
+	ann.goHome()
+	equal(t, "items for what was rezzed", itemsFor(t, home, rezzed)+itemsFor(t, home, fishedOut), 0)
+	equal(t, "what was only thrown away", ann.lists(trash)[thrownAway.ID] != nil, true)
+	receipts := 0
+	for _, item := range ann.lists(trash) {
+		if strings.Contains(item.Text("desc"), hostOf(away.URL)) {
+			receipts++
+		}
+	}
+	equal(t, "receipts", receipts, 2)
+}
+
+func TestWhatALyingGridUsesUpOrSpoilsCanBeGivenBackOnce(t *testing.T) {
+	t.Parallel()
+	home, m := sandbox(t), newMock(t)
+	ann, shelf := join(home, "Ann Ash"), uuid.New()
+	ann.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: shelf, ParentID: ann.suitcase(), Type: -1, Name: "Shelf"}})
+	deleted, shelved, spoilt := ann.unique(home, ann.suitcase()), ann.unique(home, shelf), ann.unique(home, ann.suitcase())
+	atHome := ann.unique(home, ann.Login.Folder(int(inventory.Objects)))
+	agent, _ := m.expects(ann)
+	m.inventory(agent, "DELETEITEMS", "ITEMS[]", deleted.ID.String())
+	m.inventory(agent, "DELETEITEMS", "ITEMS[]", atHome.ID.String())
+	m.inventory(agent, "DELETEFOLDERS", "FOLDERS[]", shelf.String())
+	update := newItem(ann.ID.String(), ann.suitcase(), uuid.New(), int(asset.Object))
+	update.Set("ID", spoilt.ID.String())
+	m.inventoryForm(agent, "UPDATEITEM", update)
+	m.sendsOn(ann, agent, home)
+
+	forfeits := hypergrid.Forfeits{DB: home.Grid.Grid.DB}
+	kept, err := forfeits.Of(t.Context(), ann.ID)
+	m.must(err)
+	equal(t, "what is kept", len(kept), 3)
+	for _, f := range kept {
+		equal(t, "items for it", itemsFor(t, home, f.Item), 0)
+		back, err := forfeits.Restore(t.Context(), f.ID)
+		m.must(err)
+		equal(t, "it can be copied", back.Allows(permission.Copy), false)
+		_, err = forfeits.Restore(t.Context(), f.ID)
+		contains(t, "a second time", err, "given back already")
+	}
+	for _, item := range []inventory.Item{deleted, shelved, spoilt, atHome} {
+		equal(t, "items afterwards", itemsFor(t, home, item), 1)
+	}
+}
+
+func TestWhatAVisitorUsesUpDoesNotComeAgainFromAHomeThatNeverDeletes(t *testing.T) {
+	t.Parallel()
+	m, away := newMock(t), sandbox(t)
+	agent := m.resident(away)
+	_, k := packMona(m, agent)
+	m.items[0].Set("CurrentPermissions", "548879")
+	mona := m.visits(away, agent)
+	mona.Rez(k.packed.item, mona.beside())
+	mona.Must(mona.Logout(mona.Ctx()))
+	away.Restart()
+	mona = m.visits(away, with(m.resident(away), document{"agent_id": agent["agent_id"]}))
+	equal(t, "items on her next visit", len(mona.lists(m.suitcase)), 0)
+}

@@ -45,7 +45,7 @@ func TestVisitorsStorage(t *testing.T) {
 
 func TestItemsThatWereSpentAbroad(t *testing.T) {
 	s := newShell(t)
-	s.succeeds("", "user", "add", "Ann", "Ash")
+	s.succeeds("secret-password\n", "user", "add", "Ann", "Ash")
 	if spent := listed[listedForfeit](s, "user", "spent", "Ann", "Ash"); len(spent) > 0 {
 		t.Errorf("a new resident has spent %v", spent)
 	}

@@ -163,13 +163,13 @@ func (t *trade) deliverContents(to uuid.UUID, items []prim.Item, folder inventor
 }
 
 // Contents lists a prim for someone. Anyone may see the names in an object, but only those who act
-// as its owner the ids of assets, and only those that an inventory would show them. A viewer opens
-// a notecard with no asset id as an empty one.
+// as its owner, or may read along as a friend, the ids of assets, and only those that an inventory would
+// show them. A viewer opens a notecard with no asset id as an empty one.
 func Contents(who permission.Actor, p *prim.Prim) []inventory.Item {
 	items := make([]inventory.Item, len(p.Contents))
 	for i := range items {
 		item := AsInventory(p.ID, &p.Contents[i])
-		if item.AssetID = item.ShownAssetID(); !who.Owns(p.Permissions) {
+		if item.AssetID = item.ShownAssetID(); !mayRead(who, p, &p.Contents[i]) {
 			item.AssetID = uuid.Nil
 		}
 		if p.Permissions.GroupOwned() { // otherwise viewers let no member open it
@@ -180,9 +180,9 @@ func Contents(who permission.Actor, p *prim.Prim) []inventory.Item {
 	return items
 }
 
-// changeItem edits the contents of a prim that someone owns and may modify.
+// changeItem edits the contents of a prim that someone may modify.
 func changeItem(tx *region.Tx, who, primID, itemID uuid.UUID, edit func(*prim.Prim, prim.Item)) error {
-	p, item, err := OwnItem(tx, who, primID, itemID)
+	p, item, err := TendedItem(tx, who, primID, itemID)
 	if err != nil {
 		return err
 	}
@@ -198,21 +198,36 @@ func DeleteItem(tx *region.Tx, who, primID, itemID uuid.UUID) error {
 }
 
 // EditItem takes from want what the owner of an item in a prim may change: see inventory.Item.Edited.
+// A friend changes no permissions.
 func EditItem(tx *region.Tx, who, primID uuid.UUID, want inventory.Item) error {
 	return changeItem(tx, who, primID, want.ID, func(p *prim.Prim, item prim.Item) {
 		edited := AsInventory(primID, &item).Edited(want)
-		item.Name, item.Description, item.Permissions = inventory.CleanText(edited.Name), inventory.CleanText(edited.Description), edited.Permissions
+		item.Name, item.Description = inventory.CleanText(edited.Name), inventory.CleanText(edited.Description)
+		if tx.Actor(who).Owns(p.Permissions) {
+			item.Permissions = edited.Permissions
+		}
 		p.UpdateItem(item)
 	})
 }
 
-// OwnItem finds an item in a prim of someone's, or of a group that they act for.
-func OwnItem(tx *region.Tx, who, primID, itemID uuid.UUID) (*prim.Prim, *prim.Item, error) {
+// tends reports whether someone acts as a prim's owner, or may modify it as the owner's friend.
+func tends(who permission.Actor, p *prim.Prim) bool {
+	return who.Owns(p.Permissions) || who.Patrons[p.Object.Owner()] && region.MayModify(who, p.Object) == nil
+}
+
+// mayRead lets a friend read only what the owner could give them, since reading is as good as a copy.
+func mayRead(who permission.Actor, p *prim.Prim, item *prim.Item) bool {
+	isText := item.IsScript() || item.AssetType == int8(asset.Notecard)
+	return who.Owns(p.Permissions) || isText && item.Permissions.Owner.Has(permission.Copy|permission.Transfer) && tends(who, p)
+}
+
+// TendedItem finds an item in a prim of someone's, of a group that they act for, or of a friend who lets them edit it.
+func TendedItem(tx *region.Tx, who, primID, itemID uuid.UUID) (*prim.Prim, *prim.Item, error) {
 	p, err := holder(tx, primID)
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case !tx.Actor(who).Owns(p.Permissions):
+	case !tends(tx.Actor(who), p):
 		return nil, nil, region.ErrNotOwner
 	case p.Item(itemID) == nil:
 		return nil, nil, ErrNoItem
@@ -220,11 +235,20 @@ func OwnItem(tx *region.Tx, who, primID, itemID uuid.UUID) (*prim.Prim, *prim.It
 	return p, p.Item(itemID), nil
 }
 
-// SaveItem stores a new asset for an item in a prim, which its creator must own and may modify. If
+// OpenItem is TendedItem for one that is to be read or rewritten.
+func OpenItem(tx *region.Tx, who, primID, itemID uuid.UUID) (*prim.Prim, *prim.Item, error) {
+	p, item, err := TendedItem(tx, who, primID, itemID)
+	if err == nil && !mayRead(tx.Actor(who), p, item) {
+		return nil, nil, region.ErrNotOwner
+	}
+	return p, item, err
+}
+
+// SaveItem stores a new asset for an item in a prim, which its creator may read and modify. If
 // edit is not nil, it makes further changes to the item, on the region's goroutine.
 func (s *Service) SaveItem(ctx context.Context, r *region.Region, primID, itemID uuid.UUID, saved asset.Asset, edit func(*prim.Item)) error {
 	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {
-		p, item, err := OwnItem(tx, saved.CreatorID, primID, itemID)
+		p, item, err := OpenItem(tx, saved.CreatorID, primID, itemID)
 		if err != nil {
 			return nil, err
 		} else if !item.Permissions.Owner.Has(permission.Modify) || item.AssetType != int8(saved.Type) {

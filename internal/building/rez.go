@@ -24,7 +24,7 @@ type Placer func(*region.Tx, []*prim.Object) error
 // copied. Both sides are in the region, so its next save stores them together.
 func (s *Service) RezContents(ctx context.Context, r *region.Region, who, primID, itemID uuid.UUID, place Placer) error {
 	find := func(tx *region.Tx) (inventory.Item, error) {
-		_, item, err := OwnItem(tx, who, primID, itemID)
+		_, item, err := OpenItem(tx, who, primID, itemID) // which opens no object to a friend
 		if err != nil {
 			return inventory.Item{}, err
 		}

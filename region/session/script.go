@@ -42,7 +42,7 @@ func (h *Hub) Scripts(*region.Tx) *world.Scripts { return h.scripts }
 
 func routeScriptEditor(r *Router) {
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.GetScriptRunning) error {
-		if p, _, err := building.OwnItem(tx, s.Agent.ID, m.Script.ObjectID, m.Script.ItemID); err == nil {
+		if p, _, err := building.TendedItem(tx, s.Agent.ID, m.Script.ObjectID, m.Script.ItemID); err == nil {
 			s.Events.Post("ScriptRunningReply", llsd.Map{"Script": llsd.Array{llsd.Map{
 				"ObjectID": llsd.UUID(p.ID), "ItemID": llsd.UUID(m.Script.ItemID),
 				"Running": llsd.Boolean(s.hub.scripts.Running(tx, p, m.Script.ItemID)), "Mono": llsd.Boolean(true),
@@ -68,7 +68,7 @@ func routeScriptEditor(r *Router) {
 
 // scriptHolder finds a prim whose scripts the agent may stop, start and reset.
 func (s *Session) scriptHolder(tx *region.Tx, primID, itemID uuid.UUID) (*prim.Prim, error) {
-	p, _, err := building.OwnItem(tx, s.Agent.ID, primID, itemID)
+	p, _, err := building.TendedItem(tx, s.Agent.ID, primID, itemID)
 	if err != nil {
 		return nil, err
 	}

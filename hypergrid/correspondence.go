@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -31,7 +34,8 @@ const (
 )
 
 var (
-	stepMessage = step{"message", "take the message", 8 * time.Second}
+	// A slow answer that is given up on makes a repeat, which OpenSimulator cannot tell.
+	stepMessage = step{"message", "take the message", 30 * time.Second}
 	stepFriends = step{"friends", "answer about friends", 15 * time.Second}
 )
 
@@ -43,17 +47,30 @@ func IsFinal(err error) bool {
 	return isDeclined || isFault || slices.Contains([]xmlrpc.StatusError{http.StatusBadRequest, http.StatusForbidden, http.StatusRequestEntityTooLarge}, status)
 }
 
+// ErrUnanswered marks the failure of a message that the other grid may have taken all the same.
+var ErrUnanswered = errors.New("it was sent, and no answer came")
+
 // SendMessage gives an instant message to a messaging service.
 func (c *Client) SendMessage(ctx context.Context, service string, m wire.Message) error {
-	return c.do(ctx, stepMessage, service, func(ctx context.Context) error {
+	var sent atomic.Bool
+	var answered bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
+	err := c.do(ctx, stepMessage, service, func(ctx context.Context) error {
 		answer, err := c.call(ctx, service, "grid_instant_message", m.Fields())
-		if answer[wire.TryLater] != "" {
+		switch answered = err == nil; {
+		case err != nil:
+			return err
+		case answer[wire.TryLater] != "":
 			return xmlrpc.StatusError(http.StatusServiceUnavailable)
-		} else if err == nil && answer["success"] != "TRUE" {
+		case answer["success"] != "TRUE":
 			return declined(cmp.Or(answer["message"], "they are not online there, though it may keep the message for them"))
 		}
-		return err
+		return nil
 	})
+	if sent.Load() && !answered {
+		return errors.Join(err, ErrUnanswered)
+	}
+	return err
 }
 
 // AskFriends calls the friends service of someone's home.
@@ -62,7 +79,13 @@ func (s *Service) AskFriends(ctx context.Context, about agent.Identity, form url
 	if err != nil {
 		return answer, err
 	}
-	post := formRequest(service+"hgfriends", form)
+	// OpenSimulator reads a numbered member only after the one before it, so friend_10 must follow friend_9.
+	var members []string
+	for _, name := range slices.SortedFunc(maps.Keys(form), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) {
+		members = append(members, url.Values{name: form[name]}.Encode())
+	}
+	post := formRequest(service+"hgfriends", nil)
+	post.body = []byte(strings.Join(members, "&"))
 	err = s.do(ctx, stepFriends, service, func(ctx context.Context) error {
 		return s.exchange(ctx, post, func(body io.Reader) error { return wire.Decode(body, &answer) })
 	})
@@ -205,6 +228,9 @@ func (s *Service) Recognise(ctx context.Context, id uuid.UUID, home string) (age
 	}
 	return who, err
 }
+
+// Tie keeps a foreigner's id for the home that is known for them, so that no other grid can take it over.
+func (s *Service) Tie(ctx context.Context, who agent.Identity) error { return s.remember(ctx, who) }
 
 // ServiceKey returns the key that a visitor came with, by which their home knows the grid that they are on.
 func (s *Service) ServiceKey(ctx context.Context, visitor uuid.UUID) string {

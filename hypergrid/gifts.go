@@ -3,9 +3,7 @@ package hypergrid
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"net/url"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -18,63 +16,7 @@ import (
 
 // A gift between grids is a write to the recipient's suitcase by the giver's grid, and then a message.
 
-// giving is the stage of a visit that nobody is on: it stands for a grid that may leave gifts.
-const giving = "giving"
-
 const errStays = declined("it may not leave this grid")
-
-// residentsWithFriendsAt selects the residents who have a friend on a grid at the address $1.
-const residentsWithFriendsAt = `SELECT 1 FROM grid_addresses JOIN foreigners ON home_url = grid JOIN friendships ON friend_id = foreigners.id
-	JOIN accounts ON accounts.id = owner_id WHERE address = $1 AND expires_at > $2`
-
-func (s *Service) holds(ctx context.Context, query string, args ...any) (bool, error) {
-	return store.Get(ctx, s.config.DB, func(q store.Querier) (holds bool, err error) {
-		err = q.QueryRowContext(ctx, `SELECT EXISTS (`+query+`)`, args...).Scan(&holds)
-		return holds, err
-	})
-}
-
-// withGiving adds the right to leave gifts, for an address at which some resident has a friend. It
-// exposes nothing, and may bring as much in a day as a journey may.
-func (s *Service) withGiving(ctx context.Context, visits []visit, from netip.Addr) ([]visit, error) {
-	if befriended, err := s.holds(ctx, residentsWithFriendsAt, from.String(), until(0)); !befriended {
-		return visits, err
-	}
-	v := visit{key: from.String() + " " + time.Now().UTC().Format(time.DateOnly), stage: giving}
-	v.who.SessionID, v.who.ClientIP = uuid.NewSHA1(uuid.Nil, []byte(v.key)), from
-	return append(visits, v), nil
-}
-
-// takeGift shows the suitcase's top folder, and adds what is new. It reads and changes nothing else.
-func (s *Service) takeGift(ctx context.Context, visits []visit, owner uuid.UUID, method string, form url.Values) (answer []wire.Node, err error) {
-	giver := visits[len(visits)-1]
-	if giver.stage != giving {
-		return nil, errNoVisit
-	}
-	if befriended, err := s.holds(ctx, residentsWithFriendsAt+` AND owner_id = $3`, giver.who.ClientIP.String(), until(0), owner); err != nil {
-		return nil, err
-	} else if !befriended {
-		return nil, errNoVisit
-	}
-	done := []wire.Node{wire.Text("RESULT", "True")}
-	switch method {
-	case "GETROOTFOLDER", "GETFOLDERFORTYPE":
-		err = s.withCustoms(ctx, owner, func(c customs) (err error) {
-			answer, err = oneFolder(inventory.Read(c.q, owner).SystemFolder(ctx, inventory.Suitcase))
-			return err
-		})
-		return answer, err
-	case "ADDITEM":
-		taken, err := store.Get(ctx, s.config.DB, func(q store.Querier) (bool, error) { return inventory.ItemExists(ctx, q, parseID(form.Get("ID"))) })
-		if taken || err != nil { // a second try
-			return done, err
-		}
-		return done, s.repack(ctx, visits, owner, method, form)
-	case "ADDFOLDER":
-		return done, s.repack(ctx, visits, owner, method, form)
-	}
-	return nil, errNotAllowed
-}
 
 // Lodge gives someone of another grid an inventory here, in which a gift can wait until their home has it.
 func (s *Service) Lodge(ctx context.Context, who agent.Identity) error {

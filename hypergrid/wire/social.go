@@ -21,6 +21,24 @@ const (
 // TryLater is Skerry's addition to the answer to a message: its "no" is only for now.
 const TryLater = "try_later"
 
+// Serial is Skerry's addition to a message or a call about friends: an id that its repeats share.
+const Serial = "serial"
+
+// repeatMark starts a text that may have been sent before. A Skerry knows if it was, and drops the mark.
+const repeatMark = "(may be a repeat) "
+
+// A Confirmation is a home's answer to a question that only Skerries understand.
+type Confirmation string
+
+// The answers.
+const Unsaid, Confirmed, Denied Confirmation = "", "true", "false"
+
+// Confirm is the answer to such a question.
+func Confirm(yes bool) []Node { return []Node{Text("Confirmed", strconv.FormatBool(yes))} }
+
+// ParseConfirmation undoes Confirm.
+func ParseConfirmation(answer Node) Confirmation { return Confirmation(answer.Child("Confirmed").Text) }
+
 // A Message is an instant message between grids. Nothing in it proves who sent it.
 type Message struct {
 	From, To, ID   uuid.UUID
@@ -32,6 +50,9 @@ type Message struct {
 	Region   uuid.UUID
 	Position mgl32.Vec3
 	Bucket   []byte
+	// Serial is nil unless the sender may repeat the message. Again is set once it may have.
+	Serial uuid.UUID
+	Again  bool
 }
 
 var positionMembers = [3]string{"position_x", "position_y", "position_z"}
@@ -44,6 +65,12 @@ func (m Message) Fields() xmlrpc.Fields {
 		"to_agent_id": m.To.String(), "im_session_id": m.ID.String(), "timestamp": strconv.FormatUint(uint64(m.Sent), 10), "message": m.Text,
 		"dialog": encode([]byte{m.Dialog}), "offline": encode([]byte{0}), "from_group": "FALSE", "parent_estate_id": "0",
 		"region_id": m.Region.String(), "binary_bucket": encode(m.Bucket),
+	}
+	if m.Serial != uuid.Nil {
+		fields[Serial] = m.Serial.String()
+	}
+	if m.Again {
+		fields["message"], fields["again"] = repeatMark+m.Text, "TRUE"
 	}
 	for axis, member := range positionMembers {
 		fields[member] = strconv.FormatFloat(float64(m.Position[axis]), 'f', -1, 32)
@@ -60,6 +87,9 @@ func ParseMessage(f xmlrpc.Fields) (m Message, err error) {
 	m.Region, _ = uuid.Parse(f["region_id"])
 	m.FromName, m.FromHome = f["from_agent_name"], f["from_agent_home"]
 	m.Text = strings.ReplaceAll(strings.ToValidUTF8(f["message"], ""), "\x00", "")
+	if m.Serial, _ = uuid.Parse(f[Serial]); f.True("again") {
+		m.Text, m.Again = strings.TrimPrefix(m.Text, repeatMark), true
+	}
 	dialog, dialogErr := base64.StdEncoding.DecodeString(f["dialog"])
 	if len(dialog) > 0 {
 		m.Dialog = dialog[0]

@@ -34,16 +34,15 @@ const (
 // A row is a stored letter. It is deleted only when a viewer or another grid has acknowledged it.
 type row struct {
 	Letter
-	id     uuid.UUID
 	grid   hypergrid.Grid
 	heldBy string
 }
 
-const rowColumns = `id, origin, sent_at, body`
+const rowColumns = `id, origin, sent_at, body, doubt_until`
 
 func scanRow(from store.Row) (r row, err error) {
 	var body []byte
-	if err := from.Scan(&r.id, &r.Origin, &r.Sent, &body); err != nil {
+	if err := from.Scan(&r.serial, &r.Origin, &r.Sent, &body, &r.doubtUntil); err != nil {
 		return r, err
 	}
 	var m msg.ImprovedInstantMessage
@@ -58,8 +57,8 @@ func put(ctx context.Context, tx store.Tx, r row) error {
 		heldUntil = time.Now().Add(viewerHold).Unix()
 	}
 	_, err := tx.ExecContext(ctx, `INSERT INTO letters (`+rowColumns+`, recipient_id, sender_id, grid, due_at, held_by, held_until)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $9)`,
-		cmp.Or(r.id, uuid.New()), r.Origin, r.Sent, r.message().Append(nil), r.ToAgentID, r.From, string(r.grid), r.heldBy, heldUntil)
+		VALUES ($1, $2, $3, $4, 0, $5, $6, $7, 0, $8, $9)`,
+		cmp.Or(r.serial, uuid.New()), r.Origin, r.Sent, r.message().Append(nil), r.ToAgentID, r.From, string(r.grid), r.heldBy, heldUntil)
 	return err
 }
 
@@ -98,7 +97,8 @@ func (p *Post) deliver(viewer *session.Session, l Letter) {
 		if acknowledgedSoon(receipt) {
 			return
 		}
-		r := row{Letter: l, id: uuid.New(), heldBy: viewer.Agent.SessionID.String()}
+		l.serial = uuid.New()
+		r := row{Letter: l, heldBy: viewer.Agent.SessionID.String()}
 		if followsAbroad(l.Dialog) {
 			r.grid = hypergrid.Grid(viewer.Agent.HomeURL)
 		}
@@ -106,7 +106,7 @@ func (p *Post) deliver(viewer *session.Session, l Letter) {
 			defer p.wake(ctx, l.ToAgentID) // they may have logged in anew
 			return p.config.DB.Write(ctx, func(tx store.Tx) error { return put(ctx, tx, r) })
 		})
-		p.settle(viewer, circuit, []posting{{r.id, l.Dialog, receipt}})
+		p.settle(viewer, circuit, []posting{{r.serial, l.Dialog, receipt}})
 	})
 }
 
@@ -121,7 +121,7 @@ func acknowledgedSoon(receipt *lludp.Receipt) bool {
 
 // showBacklog sends a viewer the stored letters that it has not been sent, and that no courier has.
 func (p *Post) showBacklog(ctx context.Context, viewer *session.Session) error {
-	const unsent = `recipient_id = $1 AND held_by <> $2 AND (held_by <> '' OR held_until < $3)`
+	const unsent = `recipient_id = $1 AND held_by <> $2 AND (held_by <> '' OR held_until < $3) AND doubt_until < $3`
 	who, now := viewer.Agent, time.Now()
 	if some, err := read(ctx, p.config.DB, store.One[string], `SELECT id FROM letters WHERE `+unsent+` LIMIT 1`,
 		who.ID, who.SessionID, now.Unix()); len(some) == 0 { // which spares most arrivals a commit
@@ -139,7 +139,7 @@ func (p *Post) showBacklog(ctx context.Context, viewer *session.Session) error {
 	circuit, postings := viewer.Circuit(), make([]posting, len(rows))
 	for i, r := range rows {
 		r.Offline, r.Timestamp = 1, uint32(time.Unix(0, r.Sent).Unix())
-		postings[i] = posting{r.id, r.Dialog, viewer.SendInstantMessage(r.From, r.InstantMessage)}
+		postings[i] = posting{r.serial, r.Dialog, viewer.SendInstantMessage(r.From, r.InstantMessage)}
 	}
 	p.config.Go(func() { p.settle(viewer, circuit, postings) })
 	return nil

@@ -24,7 +24,9 @@ const (
 	minPause, maxPause = 2 * time.Second, 10 * time.Minute
 	// carryLimit is the time for one letter, which may be a large gift. Its courier holds it for longer.
 	carryLimit, courierHold = 4 * time.Minute, 5 * time.Minute
-	roundInterval           = 2 * time.Second
+	// doubtLife is how long a letter that was not answered waits for its grid to say whether it has it.
+	doubtLife     = 5 * time.Minute
+	roundInterval = 2 * time.Second
 	// maxCouriers grids are written to at once, each in order. maxRelays bounds the calls that are not queued.
 	maxCouriers, maxRelays = 64, 512
 
@@ -115,7 +117,7 @@ func (p *Post) carry(life context.Context, grid hypergrid.Grid, r row) (gone boo
 	if err == nil {
 		now, err = p.whereabouts(ctx, to)
 	}
-	moved := err == nil && now != grid
+	moved := err == nil && now != grid && r.doubtUntil < time.Now().Unix()
 	if err == nil && !moved {
 		err = p.dispatch(ctx, grid, to, r.Letter)
 	}
@@ -131,21 +133,29 @@ func (p *Post) carry(life context.Context, grid hypergrid.Grid, r row) (gone boo
 			}
 			return p.redirect(ctx, r, now)
 		case final:
-			return errors.Join(p.config.DB.Exec(ctx, `DELETE FROM letters WHERE id = $1`, r.id), p.bounce(ctx, r.Letter, to, err))
+			return errors.Join(p.config.DB.Exec(ctx, `DELETE FROM letters WHERE id = $1`, r.serial), p.bounce(ctx, r.Letter, to, err))
 		case err != nil:
 			slog.Info("another grid will be tried again", "grid", grid, "error", err)
 			defer p.wake(ctx, about) // they may have come here while the courier had it
-			return p.config.DB.Exec(ctx, `UPDATE letters SET due_at = $3, held_until = CASE WHEN id = $2 THEN 0 ELSE held_until END WHERE grid = $1`,
-				string(grid), r.id, time.Now().Add(min(max(age/4, minPause), maxPause)).Unix())
+			return p.putOff(ctx, grid, r, min(max(age/4, minPause), maxPause), errors.Is(err, hypergrid.ErrUnanswered))
 		}
-		return p.config.DB.Exec(ctx, `DELETE FROM letters WHERE id = $1`, r.id)
+		return p.config.DB.Exec(ctx, `DELETE FROM letters WHERE id = $1`, r.serial)
 	})
 	return err == nil || final
 }
 
+// putOff frees a letter, and has its grid's whole queue wait.
+func (p *Post) putOff(ctx context.Context, grid hypergrid.Grid, r row, pause time.Duration, unanswered bool) error {
+	if unanswered && r.doubtUntil == 0 {
+		r.doubtUntil = time.Now().Add(doubtLife).Unix()
+	}
+	return p.config.DB.Exec(ctx, `UPDATE letters SET due_at = $3, held_until = CASE WHEN id = $2 THEN 0 ELSE held_until END,
+		doubt_until = CASE WHEN id = $2 THEN $4 ELSE doubt_until END WHERE grid = $1`, string(grid), r.serial, time.Now().Add(pause).Unix(), r.doubtUntil)
+}
+
 func (p *Post) redirect(ctx context.Context, r row, to hypergrid.Grid) error {
 	defer p.wake(ctx, r.ToAgentID)
-	return p.config.DB.Exec(ctx, `UPDATE letters SET grid = $2, due_at = 0, held_until = 0 WHERE id = $1`, r.id, string(to))
+	return p.config.DB.Exec(ctx, `UPDATE letters SET grid = $2, due_at = 0, held_until = 0, doubt_until = 0 WHERE id = $1`, r.serial, string(to))
 }
 
 // bounce tells a person that what they sent did not arrive.
@@ -168,6 +178,7 @@ func (p *Post) dispatch(ctx context.Context, grid hypergrid.Grid, to agent.Ident
 	switch l.Dialog {
 	case errandCall:
 		form, _ := url.ParseQuery(string(l.BinaryBucket)) // this grid wrote it
+		form.Set(wire.Serial, l.serial.String())
 		_, err = abroad.AskFriends(ctx, to, form)
 		return err
 	case errandGroups:
@@ -184,6 +195,7 @@ func (p *Post) dispatch(ctx context.Context, grid hypergrid.Grid, to agent.Ident
 	m := wire.Message{
 		From: l.From, To: to.ID, ID: l.ID, FromName: l.FromAgentName, Text: l.Message, Dialog: l.Dialog,
 		Sent: l.Timestamp, Region: l.RegionID, Position: l.Position, Bucket: l.BinaryBucket,
+		Serial: l.serial, Again: l.doubtUntil != 0 && followsAbroad(l.Dialog),
 	}
 	if from, err := p.person(ctx, l.From); err == nil && l.Dialog != dialogFromObject {
 		from.HomeURL = cmp.Or(from.HomeURL, string(p.config.Grid))

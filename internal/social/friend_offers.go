@@ -3,10 +3,8 @@ package social
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -24,6 +22,7 @@ const (
 	// maxOpenOffers may wait for one person's answer, each for offerLife.
 	maxOpenOffers = 250
 	offerLife     = 90 * 24 * time.Hour
+	stillOpen     = `from_id = $1 AND to_id = $2 AND made_at >= $3`
 
 	errNoOffer        = agent.Refusal("That offer of friendship is no longer open.")
 	errFriendsAlready = agent.Refusal("You are friends already.")
@@ -68,6 +67,10 @@ func (f *Friends) offer(ctx context.Context, from, to agent.Identity, l Letter, 
 	}
 	if muted, err := f.mutes(ctx, l); muted || err != nil {
 		return err
+	} else if abroad {
+		if err := f.config.Abroad.Tie(ctx, to); err != nil {
+			return err
+		}
 	}
 	if err := f.config.DB.Write(ctx, func(tx store.Tx) error {
 		if err := recordOffer(ctx, tx, from.ID, to.ID, secret); err != nil || !abroad {
@@ -103,7 +106,7 @@ func recordOffer(ctx context.Context, tx store.Tx, from, to uuid.UUID, secret st
 
 // openOffer returns the secret of an offer, or errNoOffer.
 func (f *Friends) openOffer(ctx context.Context, from, to uuid.UUID) (secret string, err error) {
-	found, err := read(ctx, f.config.DB, store.One[string], `SELECT secret FROM friend_offers WHERE from_id = $1 AND to_id = $2`, from, to)
+	found, err := read(ctx, f.config.DB, store.One[string], `SELECT secret FROM friend_offers WHERE `+stillOpen, from, to, time.Now().Add(-offerLife).Unix())
 	if len(found) == 0 {
 		return "", cmp.Or[error](err, errNoOffer)
 	}
@@ -124,11 +127,10 @@ func (f *Friends) accept(ctx context.Context, by agent.Identity, offerer uuid.UU
 	} else if secret != "" && !from.IsVisitor() { // only another grid says that this resident agreed
 		return f.offer(ctx, by, from, newLetter(by, from.ID, dialogFriendship, madeAbroad), "")
 	}
-	// OpenSimulator takes a secret of any length, and makes its own of eight characters.
-	return f.befriend(ctx, from, by, cmp.Or(secret, strings.ToLower(rand.Text())), true)
+	return f.befriend(ctx, from, by, cmp.Or(secret, newSecret()), true)
 }
 
-// befriend closes an offer. The homes of those who are of other grids are told in the same commit.
+// befriend closes an offer, or returns errNoOffer. The homes of those who are of other grids are told in the same commit.
 func (f *Friends) befriend(ctx context.Context, offerer, accepter agent.Identity, secret string, tellHomes bool) error {
 	pair := [2]agent.Identity{offerer, accepter}
 	var calls [2]url.Values
@@ -137,7 +139,12 @@ func (f *Friends) befriend(ctx context.Context, offerer, accepter agent.Identity
 			calls[i] = f.newFriendship(ctx, who, pair[1-i], secret)
 		}
 	}
-	if err := f.config.DB.Write(ctx, func(tx store.Tx) (err error) {
+	if err := f.config.DB.Write(ctx, func(tx store.Tx) error {
+		secrets, err := store.All(ctx, tx, store.One[string], `DELETE FROM friend_offers WHERE `+stillOpen+` RETURNING secret`,
+			offerer.ID, accepter.ID, time.Now().Add(-offerLife).Unix())
+		if len(secrets) == 0 || secrets[0] != "" && !offerer.IsVisitor() { // only another grid says that this resident agreed
+			return cmp.Or[error](err, errNoOffer)
+		}
 		for i, who := range pair {
 			if err = addFriend(ctx, tx, who.ID, pair[1-i].ID, secret); err == nil && calls[i] != nil {
 				err = queueCall(ctx, tx, pair[1-i].ID, who, calls[i])
@@ -153,7 +160,8 @@ func (f *Friends) befriend(ctx context.Context, offerer, accepter agent.Identity
 	f.posted.raise()
 	news := newLetter(accepter, offerer.ID, dialogFriendshipAccepted, "")
 	// Whoever is not online finds the friend in their next login's list.
-	return errors.Join(f.Tell(ctx, news.message(), offerer.ID), f.exchangeStatus(ctx, accepter, offerer.ID), f.exchangeStatus(ctx, offerer, accepter.ID))
+	return errors.Join(f.notify(ctx, accepter.ID, topicFriendship, news.message(), offerer.ID),
+		f.exchangeStatus(ctx, accepter, offerer.ID), f.exchangeStatus(ctx, offerer, accepter.ID))
 }
 
 func addFriend(ctx context.Context, tx store.Tx, owner, other uuid.UUID, secret string) error {
@@ -247,7 +255,10 @@ func (f *Friends) end(ctx context.Context, by, other uuid.UUID, tellHomes bool) 
 	f.posted.raise()
 	for i, who := range pair {
 		_, grantErr := everywhere(ctx, f.config.Cluster, f.regranting, who.ID)
-		err = errors.Join(err, grantErr, f.Tell(ctx, termination(who.ID, pair[1-i].ID), who.ID))
+		err = errors.Join(err, grantErr, f.notify(ctx, pair[1-i].ID, topicFriendship, termination(who.ID, pair[1-i].ID), who.ID))
+		if tellHomes { // OpenSimulator takes no ending, and would go on showing them as online
+			f.tellAbroad(pair[1-i].Identity, false, []friend{who})
+		}
 	}
 	return err
 }

@@ -29,8 +29,9 @@ const (
 // Friends keeps friendships and tells friends of each other.
 type Friends struct {
 	*Post
-	arrivals signal
-	greeted  sync.Map // the ids of visitors who have arrived on this machine
+	arrivals    signal
+	greeted     sync.Map // the ids of visitors who have arrived on this machine
+	heardOnline sync.Map // the ids of friends of other grids who were online when this machine last heard
 
 	finding    *cluster.Method[uuid.UUID, []msg.FindAgentLocationBlock]
 	regranting *cluster.Method[uuid.UUID, bool]
@@ -74,14 +75,15 @@ type friend struct {
 
 const bothSides = `friendships mine JOIN friendships theirs ON theirs.owner_id = mine.friend_id AND theirs.friend_id = mine.owner_id`
 
+const friendIsOnline = `EXISTS (SELECT 1 FROM announced WHERE agent_id = mine.friend_id)
+	OR EXISTS (SELECT 1 FROM presence WHERE agent_id = mine.friend_id AND presence.home_url <> '')`
+
 // friendsOf returns someone's friends, or those that meet a further condition on $2.
 func (f *Friends) friendsOf(ctx context.Context, owner uuid.UUID, condition string, args ...any) ([]friend, error) {
 	return read(ctx, f.config.DB, func(row store.Row) (one friend, err error) {
 		err = row.Scan(&one.ID, &one.First, &one.Last, &one.HomeURL, &one.given, &one.has, &one.secret, &one.online)
 		return one, err
-	}, `SELECT mine.friend_id, coalesce(first_name, ''), coalesce(last_name, ''), coalesce(foreigners.home_url, ''), mine.rights, theirs.rights, mine.secret,
-			EXISTS (SELECT 1 FROM announced WHERE agent_id = mine.friend_id)
-			OR EXISTS (SELECT 1 FROM presence WHERE agent_id = mine.friend_id AND presence.home_url <> '')
+	}, `SELECT mine.friend_id, coalesce(first_name, ''), coalesce(last_name, ''), coalesce(foreigners.home_url, ''), mine.rights, theirs.rights, mine.secret, `+friendIsOnline+`
 		FROM `+bothSides+` LEFT JOIN foreigners ON foreigners.id = mine.friend_id WHERE mine.owner_id = $1 `+condition, append([]any{owner}, args...)...)
 }
 
@@ -142,10 +144,11 @@ func (f *Friends) setRights(ctx context.Context, owner agent.Identity, to friend
 		return err
 	}
 	_, err := everywhere(ctx, f.config.Cluster, f.regranting, to.ID)
-	err = errors.Join(err, f.Tell(ctx, rightsChange(owner.ID, to.ID, rights), owner.ID, to.ID))
+	change := rightsChange(owner.ID, to.ID, rights)
+	err = errors.Join(err, f.Tell(ctx, change, owner.ID), f.notify(ctx, owner.ID, topicRights, change, to.ID))
 	if (to.given^rights)&SeeOnline != 0 {
 		to.given = SeeOnline // for this one word
-		err = errors.Join(err, f.tellOnGrid(ctx, owner.ID, rights&SeeOnline != 0, []friend{to}))
+		err = errors.Join(err, f.notify(ctx, owner.ID, topicStatus, statusOf(rights&SeeOnline != 0, owner.ID), to.ID))
 		f.tellAbroad(owner, rights&SeeOnline != 0, []friend{to})
 	}
 	return err

@@ -3,15 +3,12 @@ package social
 import (
 	"cmp"
 	"context"
-	"crypto/subtle"
 	"errors"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -23,9 +20,8 @@ import (
 )
 
 const (
-	maxForm              = 1 << 20 // bytes; a status for 5,000 friends has about 800 KB
-	minSecret, maxSecret = 8, 64
-	madeAbroad           = "Please confirm this friendship, which was made on another grid."
+	maxForm    = 1 << 20 // bytes; a status for 5,000 friends has about 800 KB
+	madeAbroad = "Please confirm this friendship, which was made on another grid."
 
 	errNoSecret = agent.Refusal("There is no friendship with that secret.")
 )
@@ -38,6 +34,7 @@ func (f *Friends) Mount(mux *route.Mux) {
 	methods := map[string]friendsMethod{
 		"friendship_offered": f.takeFriendOffer, "validate_friendship_offered": f.validateOffer,
 		"newfriendship": f.takeFriendship, "deletefriendship": f.takeEnding, "statusnotification": f.takeStatus,
+		"validate_friendship": f.validateFriendship, "validate_gift": f.validateGift,
 	}
 	mux.HandleFunc("POST /hgfriends", func(w http.ResponseWriter, r *http.Request) {
 		caller := f.config.Abroad.CallerOf(r)
@@ -46,11 +43,14 @@ func (f *Friends) Mount(mux *route.Mux) {
 		err := f.grids.Spend(network(caller.Address), 1)
 		if err == nil {
 			if err = errUnreadable; r.ParseForm() == nil && methods[r.PostForm.Get("METHOD")] != nil {
-				answer, err = methods[r.PostForm.Get("METHOD")](r.Context(), caller, r.PostForm)
+				err = f.once(r.Context(), OriginOf(caller.Address), parseID(r.PostForm.Get(wire.Serial)), func(ctx context.Context) (err error) {
+					answer, err = methods[r.PostForm.Get("METHOD")](ctx, caller, r.PostForm)
+					return err
+				})
 			}
 		}
 		switch text, refused := agent.Explain(err); {
-		case errors.Is(err, errGridTooFast):
+		case isForNow(err):
 			http.Error(w, text, http.StatusTooManyRequests)
 			return
 		case refused:
@@ -141,13 +141,9 @@ func (f *Friends) takeFriendship(ctx context.Context, caller hypergrid.Caller, f
 	}
 	other, _ := f.person(ctx, claim.ID)
 	if secret, err := f.openOffer(ctx, resident.ID, claim.ID); err == nil && secret == "" && other.HomeURL == string(home) {
-		if other, err = f.recognise(ctx, claim.ID, string(home)); err == nil {
-			err = f.befriend(ctx, resident, other, claim.Secret, false)
+		if err := f.takeAcceptance(ctx, caller, resident, other, claim.Secret); !errors.Is(err, errNoOffer) {
+			return nil, err
 		}
-		if err == nil {
-			f.tellAbroad(resident, f.isHere(ctx, resident.ID), []friend{{Identity: other, given: SeeOnline, secret: claim.Secret}})
-		}
-		return nil, err
 	}
 	if visited, err := caller.Hosts(ctx, resident.ID); visited == "" {
 		return nil, cmp.Or[error](err, errNoOffer)
@@ -163,70 +159,31 @@ func (f *Friends) takeFriendship(ctx context.Context, caller hypergrid.Caller, f
 	return nil, f.offer(ctx, other, resident, foreignOffer(caller, other, resident, madeAbroad), claim.Secret)
 }
 
+// takeAcceptance takes only a secret that the friend's home confirms. If that cannot say, its address
+// shows that the offer was accepted, and learnSecret finds the secret later.
+func (f *Friends) takeAcceptance(ctx context.Context, caller hypergrid.Caller, resident, other agent.Identity, secret string) error {
+	switch said, err := f.confirmSecret(ctx, resident.ID, other, secret); {
+	case err != nil:
+		return err
+	case said == wire.Unsaid && caller.Is(ctx, hypergrid.Grid(other.HomeURL)):
+		secret = newSecret()
+	case said != wire.Confirmed:
+		return errNoOffer
+	}
+	other, err := f.recognise(ctx, other.ID, other.HomeURL)
+	if err == nil {
+		err = f.befriend(ctx, resident, other, secret, false)
+	}
+	if err == nil {
+		f.tellAbroad(resident, f.isHere(ctx, resident.ID), []friend{{Identity: other, given: SeeOnline, secret: secret}})
+	}
+	return err
+}
+
 func (f *Friends) takeEnding(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {
 	resident, foreigner := parseID(form.Get("PrincipalID")), wire.ParseFriend(form.Get("Friend")).ID
 	if found, err := f.friend(ctx, resident, foreigner); !found.IsVisitor() || !isSecret(form.Get("SECRET"), found) {
 		return nil, cmp.Or[error](err, errNoSecret)
 	}
 	return nil, f.end(ctx, foreigner, resident, false)
-}
-
-// takeStatus answers with those of the friends who are online and let the foreigner know. That needs
-// each friendship's secret. The news itself is also believed from the address of the foreigner's home.
-func (f *Friends) takeStatus(ctx context.Context, caller hypergrid.Caller, form url.Values) ([]wire.Node, error) {
-	online := strings.EqualFold(form.Get("online"), "true")
-	foreigner, err := f.person(ctx, parseID(form.Get("userID")))
-	if err != nil || !foreigner.IsVisitor() {
-		return nil, cmp.Or[error](err, errUnknown)
-	}
-	friends, err := f.friendsOf(ctx, foreigner.ID, "")
-	secrets := map[uuid.UUID]string{}
-	for i := 0; form.Has("friend_" + strconv.Itoa(i)); i++ {
-		claim := wire.ParseFriend(form.Get("friend_" + strconv.Itoa(i)))
-		secrets[claim.ID] = claim.Secret
-	}
-	fromHome := sync.OnceValue(func() bool { return caller.Is(ctx, hypergrid.Grid(foreigner.HomeURL)) })
-	var told []uuid.UUID
-	answer := []wire.Node{wire.Text("RESULT", "NULL")}
-	for _, one := range friends {
-		secret, named := secrets[one.ID]
-		visible := online && one.online && !one.IsVisitor() && one.has&SeeOnline != 0
-		proven := isSecret(secret, one)
-		if named && visible && !proven {
-			f.learnSecret(caller, one.ID, foreigner, secret)
-		}
-		if proven || named && fromHome() {
-			told = append(told, one.ID)
-		}
-		if proven && visible {
-			answer = append(answer, wire.Text("friend_"+strconv.Itoa(len(answer)-1), one.ID.String()))
-		}
-	}
-	return answer, errors.Join(err, f.Tell(ctx, statusOf(online, foreigner.ID), told...))
-}
-
-// learnSecret takes another secret for a friendship if the foreigner's home answers to it. When its
-// user accepts an offer, OpenSimulator sends one secret and keeps another. No Skerry's is so short,
-// which keeps two of them from asking each other for ever.
-func (f *Friends) learnSecret(caller hypergrid.Caller, resident uuid.UUID, foreigner agent.Identity, secret string) {
-	if len(secret) != minSecret || !isWellFormed(secret) || f.foreignOffers.Spend(network(caller.Address), 1) != nil {
-		return
-	}
-	f.relay(func(ctx context.Context) {
-		time.Sleep(startUpPause) // OpenSimulator tells of a login before it has recorded it
-		if f.isHere(ctx, resident) && len(f.tellHome(ctx, resident, true, []friend{{Identity: foreigner, secret: secret}})) > 0 {
-			errand("store a friendship's secret", func(ctx context.Context) error {
-				return f.config.DB.Exec(ctx, `UPDATE friendships SET secret = $3 WHERE owner_id IN ($1, $2) AND friend_id IN ($1, $2)`, resident, foreigner.ID, secret)
-			})
-		}
-	})
-}
-
-// isWellFormed refuses a short secret, since OpenSimulator takes the end of one for the whole.
-func isWellFormed(secret string) bool {
-	return len(secret) >= minSecret && len(secret) <= maxSecret && secret == inventory.CleanText(secret)
-}
-
-func isSecret(claimed string, of friend) bool {
-	return claimed != "" && subtle.ConstantTimeCompare([]byte(claimed), []byte(of.secret)) == 1
 }

@@ -3,6 +3,9 @@ package social
 import (
 	"context"
 	"errors"
+	"net/url"
+	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -70,17 +73,34 @@ func (p *Post) dispatchGift(ctx context.Context, to agent.Identity, l Letter) er
 	return nil
 }
 
-// takeGift tells a resident of what another grid has just put in their suitcase.
+// validateGift says whether a courier is carrying a gift at this moment.
+func (p *Post) validateGift(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {
+	carried, err := read(ctx, p.config.DB, scanRow, `SELECT `+rowColumns+` FROM letters WHERE recipient_id = $1 AND held_until >= $2`, uuid.Nil, time.Now().Unix())
+	return wire.Confirm(slices.ContainsFunc(carried, func(r row) bool {
+		return r.Dialog == errandGift && r.ID == parseID(form.Get("PrincipalID")) && offerIn(r.BinaryBucket, r.ID).ID == parseID(form.Get("ID"))
+	})), err
+}
+
+// takeGift tells a resident of what another grid has just put in their suitcase, or declines it for them
+// if they have blocked its giver.
 func (p *Post) takeGift(ctx context.Context, l Letter, m wire.Message) error {
-	if muted, err := p.mutes(ctx, l); muted || err != nil {
+	muted, err := p.mutes(ctx, l)
+	if err != nil {
 		return err
 	} else if len(m.Bucket) < giftBucket {
 		return errUnreadable
 	}
 	gift := inventory.Gift{Offer: offerIn(m.Bucket, m.To)}
 	gift.GiverID, gift.GiverName = l.From, l.FromAgentName
-	err := p.config.DB.Write(ctx, func(tx store.Tx) error { return inventory.Edit(tx, m.To).Unwrap(ctx, &gift) })
-	if err == nil {
+	err = p.config.DB.Write(ctx, func(tx store.Tx) error {
+		edit := inventory.Edit(tx, m.To)
+		err := edit.Unwrap(ctx, &gift)
+		if err == nil && muted {
+			_, err = edit.Answer(ctx, gift.ID, false)
+		}
+		return err
+	})
+	if err == nil && !muted {
 		p.ShowGift(ctx, session.GiftNotice{Gift: gift, Dialog: dialogGift})
 	}
 	if errors.Is(err, inventory.ErrNoOffer) {

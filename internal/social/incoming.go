@@ -33,7 +33,7 @@ func (p *Post) Mount(calls *xmlrpc.Server) {
 		switch text, refused := agent.Explain(err); {
 		case err == nil:
 			return xmlrpc.Fields{"success": "TRUE"}
-		case refused && !errors.Is(err, errGridTooFast):
+		case refused && !isForNow(err):
 			return xmlrpc.Fields{"success": "FALSE", "message": text}
 		default:
 			slog.Info("another grid's message was put off", "error", err)
@@ -59,6 +59,10 @@ func (p *Post) takeMessage(ctx context.Context, caller hypergrid.Caller, call xm
 	} else if len(m.Text) > maxText {
 		return errTooLong
 	}
+	return p.once(ctx, OriginOf(caller.Address), m.Serial, func(ctx context.Context) error { return p.sortMessage(ctx, caller, m) })
+}
+
+func (p *Post) sortMessage(ctx context.Context, caller hypergrid.Caller, m wire.Message) error {
 	to, err := p.person(ctx, m.To)
 	if err != nil {
 		return err

@@ -58,6 +58,11 @@ func (p *Post) mute(ctx context.Context, s *session.Session, m *msg.UpdateMuteLi
 		if _, err := tx.ExecContext(ctx, `DELETE FROM mutes WHERE `+sameMute, s.Agent.ID, entry.MuteID, name); err != nil {
 			return err
 		}
+		if entry.MuteFlags%2 == 0 { // it takes back an offer of friendship, which nothing else in a viewer can
+			if _, err := tx.ExecContext(ctx, `DELETE FROM friend_offers WHERE from_id = $1 AND to_id = $2`, s.Agent.ID, entry.MuteID); err != nil {
+				return err
+			}
+		}
 		var count int
 		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM mutes WHERE owner_id = $1`, s.Agent.ID).Scan(&count); err != nil {
 			return err

@@ -100,6 +100,9 @@ type Letter struct {
 	Sent int64
 
 	lureTo place
+	// serial is the id of its row. Until doubtUntil, in seconds since 1970, its grid may have it already.
+	serial     uuid.UUID
+	doubtUntil int64
 }
 
 // Send delivers a letter once: now if its recipient is online on any machine, and otherwise when they

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -80,10 +77,9 @@ func (f *Friends) announce(ctx context.Context) error {
 	}
 	for i, id := range slices.Concat(came, went) {
 		online := i < len(came)
-		friends, listErr := f.friendsOf(ctx, id, "")
-		err = errors.Join(err, listErr, f.tellOnGrid(ctx, id, online, friends))
-		if len(friends) > 0 && (!online || !f.isHere(ctx, id)) { // greet tells other grids of someone who is here
-			f.tellAbroad(agent.Identity{ID: id}, online, friends)
+		err = errors.Join(err, f.tellOnGrid(ctx, id, online))
+		if !online || !f.isHere(ctx, id) { // greet tells other grids of someone who is here
+			err = errors.Join(err, f.tellHomes(ctx, id, online))
 		}
 	}
 	return err
@@ -92,7 +88,12 @@ func (f *Friends) announce(ctx context.Context) error {
 // greet tells someone who has come onto the grid which of their friends are online.
 func (f *Friends) greet(ctx context.Context, s *session.Session) error {
 	f.arrivals.raise()
-	friends, err := f.friendsOf(ctx, s.Agent.ID, "")
+	missedErr := f.catchUp(ctx, s)
+	condition := `AND (` + friendIsOnline + `)`
+	if s.Agent.IsVisitor() {
+		condition = ""
+	}
+	friends, err := f.friendsOf(ctx, s.Agent.ID, condition)
 	var online []uuid.UUID
 	for _, one := range friends {
 		if one.online && one.has&SeeOnline != 0 {
@@ -106,26 +107,25 @@ func (f *Friends) greet(ctx context.Context, s *session.Session) error {
 		s.Send(statusOf(true, some...))
 	}
 	if s.Agent.IsVisitor() {
-		return errors.Join(err, f.tellOnGrid(ctx, s.Agent.ID, true, friends))
+		return errors.Join(err, f.tellOnGrid(ctx, s.Agent.ID, true))
 	}
-	if slices.ContainsFunc(friends, friend.IsVisitor) {
-		f.later("tell other grids of a login", func(ctx context.Context) error {
-			if time.Sleep(startUpPause); f.isHere(ctx, s.Agent.ID) {
-				f.tellAbroad(s.Agent.Identity, true, friends)
+	f.later("tell other grids of a login", func(ctx context.Context) error {
+		select {
+		case <-f.config.Life.Done():
+		case <-time.After(startUpPause):
+			if f.isHere(ctx, s.Agent.ID) {
+				return f.tellHomes(ctx, s.Agent.ID, true)
 			}
-			return nil
-		})
-	}
-	return err
+		}
+		return nil
+	})
+	return errors.Join(err, missedErr)
 }
 
 // Left tells a visitor's friends of their logout here, which an OpenSimulator home would not.
 func (f *Friends) Left(who agent.Identity, wentAbroad bool) {
 	if _, hadCome := f.greeted.LoadAndDelete(who.ID); hadCome && !wentAbroad {
-		f.later("tell friends of a logout", func(ctx context.Context) error {
-			friends, err := f.friendsOf(ctx, who.ID, "")
-			return errors.Join(err, f.tellOnGrid(ctx, who.ID, false, friends))
-		})
+		f.later("tell friends of a logout", func(ctx context.Context) error { return f.tellOnGrid(ctx, who.ID, false) })
 	}
 }
 
@@ -151,47 +151,16 @@ func statusOf(online bool, people ...uuid.UUID) msg.Message {
 	return &went
 }
 
-func (f *Friends) tellOnGrid(ctx context.Context, about uuid.UUID, online bool, friends []friend) error {
-	var to []uuid.UUID
-	for _, one := range friends {
-		if one.given&SeeOnline != 0 {
-			to = append(to, one.ID)
-		}
-	}
-	return f.Tell(ctx, statusOf(online, about), to...)
+// tellOnGrid tells those who may know, and are on this grid or travelling from it.
+func (f *Friends) tellOnGrid(ctx context.Context, about uuid.UUID, online bool) error {
+	to, err := read(ctx, f.config.DB, store.One[uuid.UUID], `SELECT friend_id FROM friendships WHERE owner_id = $1 AND rights % 2 = 1
+		AND (EXISTS (SELECT 1 FROM presence WHERE agent_id = friend_id) OR EXISTS (SELECT 1 FROM visits WHERE agent_id = friend_id))`, about)
+	return errors.Join(err, f.notify(ctx, about, topicStatus, statusOf(online, about), to...))
 }
 
-// tellAbroad tells each grid of a resident's friends once, and does not wait. A status is not queued,
-// since it would be stale.
-func (f *Friends) tellAbroad(about agent.Identity, online bool, friends []friend) {
-	byHome := map[string][]friend{}
-	for _, one := range friends {
-		if one.IsVisitor() && one.given&SeeOnline != 0 && !about.IsVisitor() {
-			byHome[one.HomeURL] = append(byHome[one.HomeURL], one)
-		}
-	}
-	for _, theirs := range byHome {
-		f.relay(func(ctx context.Context) {
-			for some := range slices.Chunk(f.tellHome(ctx, about.ID, online, theirs), idsPerNotice) {
-				_ = f.Tell(ctx, statusOf(true, some...), about.ID) // it fails only with the database
-			}
-		})
-	}
-}
-
-// tellHome tells friends of one grid about a resident, and returns those who are said to be online.
-func (f *Friends) tellHome(ctx context.Context, about uuid.UUID, online bool, friends []friend) (found []uuid.UUID) {
-	form := url.Values{"METHOD": {"statusnotification"}, "userID": {about.String()}, "online": {strconv.FormatBool(online)}}
-	asked := map[uuid.UUID]bool{}
-	for i, one := range friends {
-		form.Set("friend_"+strconv.Itoa(i), f.onWire(one.Identity, one.secret))
-		asked[one.ID] = online
-	}
-	answer, _ := f.config.Abroad.AskFriends(ctx, friends[0].Identity, form) // the client counts and logs failures
-	for _, member := range answer.Children {
-		if id := parseID(member.Text); asked[id] && strings.HasPrefix(member.XMLName.Local, "friend_") {
-			found = append(found, id)
-		}
-	}
-	return found
+// tellHomes tells other grids of a resident's login or logout.
+func (f *Friends) tellHomes(ctx context.Context, resident uuid.UUID, online bool) error {
+	friends, err := f.friendsOf(ctx, resident, `AND foreigners.id IS NOT NULL`)
+	f.tellAbroad(agent.Identity{ID: resident}, online, friends)
+	return err
 }

@@ -7,8 +7,14 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -117,6 +123,67 @@ func TestAFriendEditsObjectsOnlyWithTheRight(t *testing.T) {
 	bob.Sees(box.FullID, func(o viewer.Object) bool { return o.UpdateFlags&mayModify == 0 })
 	rename()
 	bob.alerted("modify")
+}
+
+func TestAFriendOpensContentsThatCouldBeGiven(t *testing.T) {
+	g := e2e.Start(t)
+	ann, bob := person{g.Login(g.Admin)}, person{g.Join("Bob Birch")}
+	ann.befriends(bob)
+	box := ann.Build(mgl32.Vec3{130, 128, 25})
+	bob.Sees(box.FullID, nil)
+	free, bought, inner := uuid.New(), uuid.New(), uuid.New()
+	contents := func(change func(*prim.Prim)) {
+		g.InRegion(g.Home, func(tx *region.Tx) error {
+			change(tx.Prim(box.FullID))
+			return nil
+		})
+	}
+	_, source, err := ann.Write(ann.Ctx(), "script", int8(asset.Script), "UpdateScriptAgent", []byte("default { timer() {} }"))
+	ann.Must(err)
+	contents(func(p *prim.Prim) {
+		for id, kind := range map[uuid.UUID]asset.Type{free: asset.Script, bought: asset.Script, inner: asset.Object} {
+			item := building.AsContents(inventory.NewItem(ann.ID, kind, source, id.String()))
+			if item.ID = id; id == bought {
+				item.Permissions.Owner &^= permission.Transfer
+			}
+			_ = p.AddItem(item) // there is room
+		}
+	})
+	opens := func(item uuid.UUID) bool {
+		request := msg.TransferRequestTransferInfo{TransferID: uuid.New(), ChannelType: 2, SourceType: 3, Params: make([]byte, 100)}
+		copy(request.Params[48:], append(box.FullID[:], item[:]...))
+		return e2e.Ask[*msg.TransferInfo](bob.User, &msg.TransferRequest{TransferInfo: request}, nil).TransferInfo.Status == 0
+	}
+	saves := func(item uuid.UUID) bool {
+		_, err := bob.Upload(bob.Ctx(), "UpdateScriptTask", llsd.Map{
+			"task_id": llsd.UUID(box.FullID), "item_id": llsd.UUID(item), "is_script_running": llsd.Integer(1),
+		}, []byte(`default { state_entry() { llSay(0, "mended"); } }`))
+		return err == nil
+	}
+	equal(t, "without the right", opens(free) || saves(free), false)
+	ann.grants(bob.ID, editObjects)
+	until(t, "the script opens", func() bool { return opens(free) })
+	equal(t, "saving it", saves(free), true)
+	ann.Hears("mended")
+	equal(t, "a script that she may not give away", opens(bought) || saves(bought), false)
+
+	bob.Send(&msg.MoveTaskInventory{InventoryData: msg.MoveTaskInventoryInventoryData{LocalID: box.ID, ItemID: free}})
+	bob.alerted(string(region.ErrNotOwner))
+	rez := viewer.Rezzing(inner, mgl32.Vec3{132, 128, 25})
+	rez.RezData.FromTaskID = box.FullID
+	bob.Send(rez)
+	bob.alerted(string(region.ErrNotOwner))
+	bob.Send(&msg.UpdateTaskInventory{
+		UpdateData:    msg.UpdateTaskInventoryUpdateData{LocalID: box.ID},
+		InventoryData: msg.UpdateTaskInventoryInventoryData{ItemID: free, Name: "renamed", EveryoneMask: uint32(permission.Copy)},
+	})
+	bob.Send(&msg.RemoveTaskInventory{InventoryData: msg.RemoveTaskInventoryInventoryData{LocalID: box.ID, ItemID: bought}})
+	bob.settle()
+	var left string
+	contents(func(p *prim.Prim) {
+		left = fmt.Sprint(len(p.Contents), p.Item(free).Name, p.Item(free).Permissions.Everyone.Has(permission.Copy))
+	})
+	equal(t, "what is left", left, "2renamedfalse")
 }
 
 func TestCallingCards(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -21,14 +22,25 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{first: e2e.Start(t, servertest.FixedAddress(t))}
-	w.second = e2e.Start(t, servertest.FixedAddress(t))
+	return worldOf(e2e.Start(t, servertest.FixedAddress(t)), e2e.Start(t, servertest.FixedAddress(t)))
+}
+
+func worldOf(first, second *e2e.Grid) *world {
+	w := &world{first: first, second: second}
 	w.ann, w.bob = person{w.first.Join("Ann Ash")}, person{w.second.Join("Bob Birch")}
 	w.ann.goTo(w.there())
 	return w
 }
 
 func (w *world) there() string { return hostOf(w.second.URL) + ":Home" }
+
+// part sends Ann home, where Bob's message makes him known.
+func (w *world) part() {
+	w.ann.goHome()
+	stores(w.ann.T, w.second, 0, "presence WHERE agent_id = $1", w.ann.ID)
+	w.bob.write(w.ann.ID, text, "goodbye")
+	w.ann.reads(text, "goodbye")
+}
 
 func (w *world) befriendFromHome() {
 	w.ann.goHome()
@@ -102,6 +114,35 @@ func TestMessagesFollowATraveller(t *testing.T) {
 	stores(t, w.first, 1, "letters WHERE grid = ''")
 	ann = ann.again(w.first.Options(w.first.Admin))
 	ann.reads(text, "too late")
+}
+
+func TestATravellerCatchesUpWithFriendsAtHome(t *testing.T) {
+	t.Parallel()
+	w, there := newWorld(t), newMock(t)
+	ann, cat, dan, eve := w.ann, person{w.first.Join("Cat Cedar")}, person{w.first.Join("Dan Dale")}, person{w.first.Join("Eve Elm")}
+	olga := there.friendOf(t, w.first, ann.ID)
+	ann.goHome()
+	ann.befriends(cat)
+	ann.befriends(dan)
+	ann.write(eve.ID, friendship, "")
+	ann.settle()
+	ann.goTo(w.there())
+	stores(t, w.first, 0, "presence WHERE agent_id = $1", ann.ID)
+	viewer.Take[*msg.OfflineNotification](ann.Viewer)
+
+	eve.accepts(ann.ID)
+	eve.grants(ann.ID, seeOnline|seeOnMap)
+	dan.unfriends(ann.ID)
+	dan.settle()
+	cat.leave()
+	neighbourOf(t, w.first).posts("/hgfriends", "METHOD", "statusnotification", "userID", olga.String(), "online", "False", "friend_0", ann.ID.String())
+	stores(t, w.first, 0, "announced WHERE agent_id = $1", cat.ID)
+	ann.goHome()
+	ann.seesOffline(cat.ID)
+	ann.seesOffline(olga)
+	ann.loses(dan.ID)
+	ann.reads(accepted, "")
+	e2e.Await(ann.User, func(m *msg.ChangeUserRights) bool { return m.AgentData.AgentID == eve.ID })
 }
 
 func TestAGridThatIsDownLosesNoMessage(t *testing.T) {

@@ -2,6 +2,7 @@ package social_test
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -52,14 +53,20 @@ type meeting struct {
 func meet(t *testing.T) *meeting {
 	m := &meeting{address: e2e.OpenSims(t, 1)[0], home: e2e.Start(t)}
 	m.home.AddUser("Ann Ash")
-	m.ann, m.olga = lenient(t, m.home.URL, "Ann Ash"), lenient(t, e2e.GridURL(m.address), "Olga Open")
-	for _, left := range m.olga.Login.Friends { // by an earlier test, and OpenSimulator would wait for its grid
-		m.olga.unfriends(uuid.MustParse(left.ID))
-	}
+	m.ann, m.olga = lenient(t, m.home.URL, "Ann Ash"), m.arrives(t, "Olga Open")
 	m.ann.goTo(m.address)
 	m.ann.linger()
 	m.olga.Sees(m.ann.ID, nil)
 	return m
+}
+
+// arrives logs in one of OpenSimulator's people, who drops the friends of earlier tests: it would wait for their grids.
+func (m *meeting) arrives(t *testing.T, name string) person {
+	p := lenient(t, e2e.GridURL(m.address), name)
+	for _, left := range p.Login.Friends {
+		p.unfriends(uuid.MustParse(left.ID))
+	}
+	return p
 }
 
 func (m *meeting) annGoesHome() {
@@ -146,4 +153,64 @@ func TestMessagesAndLuresWithOpenSimulator(t *testing.T) {
 	_, postcard := otto.reads(text, "Olga is travelling")
 	equal(t, "its sender", strings.HasPrefix(postcard.FromAgentName, "Olga"), true)
 	cat.exchanges(m.olga, "Olga is visiting")
+}
+
+// OpenSimulator cannot find its travellers if it keeps them in SQLite: see docs/social.md.
+func TestOpenSimulatorsHomeWritesToItsTraveller(t *testing.T) {
+	if !strings.Contains(os.Getenv("SKERRY_TEST_OPENSIM_MODULES"), "travellers") {
+		t.Skip("needs OpenSimulator with its travellers in MySQL or PostgreSQL")
+	}
+	m := meet(t)
+	m.annGoesHome()
+	m.olga.goTo(hostOf(m.home.URL) + ":Home")
+	m.olga.linger()
+	lenient(t, e2e.GridURL(m.address), "Otto Open").exchanges(m.olga, "Olga is travelling")
+}
+
+func TestTwoFriendsOnOpenSimulatorAreBothTold(t *testing.T) {
+	m := meet(t)
+	otto := m.arrives(t, "Otto Open")
+	otto.Sees(m.ann.ID, nil)
+	m.annGoesHome()
+	both := []person{m.olga, otto}
+	for _, friend := range both {
+		friend.befriends(m.ann)
+		friend.seesOnline(m.ann.ID)
+	}
+	m.ann.leave()
+	for _, friend := range both {
+		friend.seesOffline(m.ann.ID)
+	}
+	ann := lenient(t, m.home.URL, "Ann Ash")
+	for _, friend := range both {
+		friend.seesOnline(ann.ID)
+	}
+	equal(t, "who is online", len(e2e.Await[*msg.OnlineNotification](ann.User, nil).AgentBlock), 2)
+}
+
+// OpenSimulator neither takes nor sends an ending, so the other side keeps a friend who is always offline.
+func TestEndingAFriendshipWithOpenSimulator(t *testing.T) {
+	m := meet(t)
+	m.annGoesHome()
+	m.olga.befriends(m.ann)
+	m.olga.seesOnline(m.ann.ID)
+	m.ann.unfriends(m.olga.ID)
+	m.olga.seesOffline(m.ann.ID)
+	stores(t, m.home, 0, "friendships")
+	stores(t, m.home, 0, "letters")
+	m.olga.quit()
+	m.olga = lenient(t, e2e.GridURL(m.address), "Olga Open")
+	t.Log("after Ann ends it, Olga's friends are: ", m.olga.friends())
+
+	m.olga.unfriends(m.ann.ID)
+	m.olga.loses(m.ann.ID)
+	m.olga.befriends(m.ann)
+	m.showsStatus(t)
+	m.olga.unfriends(m.ann.ID)
+	m.olga.loses(m.ann.ID)
+	m.ann.leave()
+	m.ann = lenient(t, m.home.URL, "Ann Ash")
+	t.Log("after Olga ends it, Ann's friends are: ", m.ann.friends())
+	m.olga.befriends(m.ann)
+	m.showsStatus(t)
 }

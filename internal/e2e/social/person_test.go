@@ -253,9 +253,14 @@ func execute(t testing.TB, g *e2e.Grid, work func(do func(query string, args ...
 // stores waits until a grid has so many rows.
 func stores(t testing.TB, g *e2e.Grid, count int, from string, args ...any) {
 	t.Helper()
-	for ctx := e2e.Context(t); value[int](t, g, "SELECT count(*) FROM "+from, args...) != count; time.Sleep(20 * time.Millisecond) {
+	until(t, fmt.Sprint(from, " has ", count, " rows"), func() bool { return value[int](t, g, "SELECT count(*) FROM "+from, args...) == count })
+}
+
+func until(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for ctx := e2e.Context(t); !holds(); time.Sleep(20 * time.Millisecond) {
 		if ctx.Err() != nil {
-			t.Fatalf("%s never had %d rows", from, count)
+			t.Fatal("never true: ", what)
 		}
 	}
 }

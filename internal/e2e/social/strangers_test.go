@@ -109,9 +109,8 @@ func TestFriendsCallsNeedAnOfferOrTheSecret(t *testing.T) {
 	w.befriendFromHome()
 	s, ann, bob := strangerTo(t, w.first), w.ann.ID.String(), w.bob.ID.String()
 	secret := value[string](t, w.first, `SELECT secret FROM friendships LIMIT 1`)
-	status := func(secret string) bool {
-		return strings.Contains(s.posts("/hgfriends", "METHOD", "statusnotification", "userID", bob, "online", "True", "friend_0", ann+";;;"+secret), ann)
-	}
+	friendly := neighbourOf(t, w.first)
+	status := func(secret string) bool { return friendly.finds(w.ann.ID, w.bob.ID, secret) }
 	for _, guess := range []string{"", secret[len(secret)-1:], secret[:8], "x" + secret} {
 		s.isRefused("METHOD", "deletefriendship", "PrincipalID", ann, "Friend", bob, "SECRET", guess)
 		equal(t, "her status for a guess", status(guess), false)
@@ -126,8 +125,6 @@ func TestFriendsCallsNeedAnOfferOrTheSecret(t *testing.T) {
 	s.isRefused("METHOD", "friendship_offered", "ToID", ann, "FromID", dan, "FromName", "Dan.Dale@"+hostOf(w.second.URL))
 	s.isRefused("METHOD", "getfriendperms")
 	equal(t, "her suitcase", strings.Contains(s.posts("/xinventory", "METHOD", "GETROOTFOLDER", "PRINCIPAL", ann), "Suitcase"), false)
-	friendly := stranger{t, w.first, http.DefaultClient}
-	defer http.DefaultClient.CloseIdleConnections()
 	equal(t, "her suitcase, for her friend's grid", strings.Contains(friendly.posts("/xinventory", "METHOD", "GETROOTFOLDER", "PRINCIPAL", ann), "Suitcase"), true)
 	for _, method := range []string{"GETINVENTORYSKELETON", "GETFOLDERCONTENT", "DELETEITEMS", "UPDATEITEM"} {
 		equal(t, method, strings.Contains(friendly.posts("/xinventory", "METHOD", method, "PRINCIPAL", ann), "<RESULT>False"), true)

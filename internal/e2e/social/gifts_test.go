@@ -1,0 +1,91 @@
+package social_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/hypergrid"
+	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+func (s stranger) adds(method string, form url.Values) bool {
+	s.t.Helper()
+	fields := []string{"METHOD", method}
+	for name := range form {
+		fields = append(fields, name, form.Get(name))
+	}
+	return strings.Contains(s.posts("/xinventory", fields...), "<RESULT>True")
+}
+
+func (s stranger) addsFolder(to person, id, parent uuid.UUID, name string) bool {
+	return s.adds("ADDFOLDER", wire.FolderFields(inventory.Folder{ID: id, ParentID: parent, OwnerID: to.ID, Name: name, Type: inventory.Plain}))
+}
+
+func (s stranger) addsItem(to person, t asset.Type, folder uuid.UUID) bool {
+	item := inventory.NewItem(to.ID, t, uuid.Nil, "planted")
+	item.ID, item.FolderID = uuid.New(), folder
+	return s.adds("ADDITEM", wire.ItemFields(item, ""))
+}
+
+func TestASkerrysAddressAloneLeavesNoGift(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.befriendFromHome()
+	s, suitcase := neighbourOf(t, w.first), w.ann.Login.Folder(int(inventory.Suitcase))
+	equal(t, "an item", s.addsItem(w.ann, asset.Notecard, suitcase), false)
+	equal(t, "a folder", s.addsFolder(w.ann, uuid.New(), suitcase, "planted"), false)
+	stores(t, w.first, 0, "inventory_gifts")
+}
+
+func TestWhatOpenSimulatorLeavesIsAnnouncedAndTouchesNothing(t *testing.T) {
+	t.Parallel()
+	g, there := e2e.Start(t), newMock(t)
+	olga, otto := there.friendOf(t, g, g.Admin.ID), there.person(t, g)
+	ann, s := person{g.Login(g.Admin)}, neighbourOf(t, g)
+	stores(t, g, 1, "grid_addresses")
+	suitcase, hers := ann.Login.Folder(int(inventory.Suitcase)), uuid.New()
+	ann.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: hers, ParentID: suitcase, Type: -1, Name: "hers"}})
+	ann.settle()
+	announce := func(giver, id uuid.UUID) {
+		s.sends(wire.Message{From: giver, To: ann.ID, Dialog: gift, Bucket: append([]byte{byte(asset.Folder)}, id[:]...)})
+	}
+	s.addsFolder(ann, hers, suitcase, "hers")
+	announce(olga, hers)
+	for _, folder := range []uuid.UUID{hers, ann.Login.Folder(int(inventory.Trash))} {
+		equal(t, "an item among her things", s.addsItem(ann, asset.Notecard, folder), false)
+	}
+	equal(t, "a link", s.addsItem(ann, asset.Link, suitcase), false)
+	stores(t, g, 0, "inventory_gifts")
+
+	box, spam := uuid.New(), uuid.New()
+	equal(t, "a gift", s.addsFolder(ann, box, suitcase, "box") && s.addsItem(ann, asset.Notecard, box), true)
+	announce(olga, box)
+	giver, _ := ann.reads(gift, "box")
+	equal(t, "its giver", giver, olga)
+	equal(t, "an item after the gift is whole", s.addsItem(ann, asset.Notecard, box), false)
+
+	ann.mutes(otto, "Otto", 0)
+	s.addsFolder(ann, spam, suitcase, "spam")
+	announce(otto, spam)
+	stores(t, g, 1, "inventory_folders WHERE id = $1 AND parent_id = $2", spam, ann.Login.Folder(int(inventory.Trash)))
+
+	s.addsFolder(ann, uuid.New(), suitcase, "unannounced")
+	ann.leave()
+	ann = ann.again(g.Options(g.Admin))
+	_, offer := ann.reads(gift, "unannounced")
+	equal(t, "its giver", offer.FromAgentName, "Someone @"+hostOf(there.url))
+
+	ann.mutes(olga, "Olga", 0)
+	equal(t, "a gift once her only friend there is blocked", s.addsItem(ann, asset.Notecard, suitcase), false)
+	ann.mutes(olga, "Olga", 1)
+	equal(t, "a gift once she is forgiven", s.addsItem(ann, asset.Notecard, suitcase), true)
+	ann.Must(hypergrid.Rules{DB: g.Grid.Grid.DB}.Set(t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: hostOf(there.url)}}))
+	equal(t, "a gift from a grid that is denied", s.addsItem(ann, asset.Notecard, suitcase), false)
+}

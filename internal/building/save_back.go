@@ -31,7 +31,7 @@ func (s *Service) SaveBack(ctx context.Context, r *region.Region, who, primID uu
 		return err
 	}
 	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {
-		p, found, err := OwnItem(tx, who, holderID, itemID)
+		p, found, err := OpenItem(tx, who, holderID, itemID)
 		if err != nil || p.Object.Owner() != who {
 			return nil, errNoOrigin
 		} else if err := region.MayModify(tx.Actor(who), p.Object); err != nil {

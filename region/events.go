@@ -15,6 +15,8 @@ type Events struct {
 	Tick Signal[time.Duration]
 	// Publish ends a tick. The tick's changes are complete, and are forgotten afterwards.
 	Publish Signal[time.Time]
+	// Worked follows each piece of queued work in a running region, and carries the time.
+	Worked Signal[time.Time]
 
 	Entered, Left Signal[*Avatar]
 	// Crossing means that an avatar stepped over the border. It coasts until it leaves or stays.

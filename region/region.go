@@ -79,6 +79,7 @@ func (r *Region) Run(ctx context.Context) {
 			return
 		case work := <-r.work:
 			r.guard(work)
+			r.guard(func(tx *Tx) { tx.events.Worked.raise(tx, time.Now()) })
 		case <-ticker.C:
 			began := time.Now()
 			r.guard(func(tx *Tx) { tx.tick(began) })

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/contain"
+	"github.com/skerry-grid/skerry/region"
 )
 
 const (
@@ -22,6 +23,9 @@ type errand func(context.Context) (finish func())
 // a rate limit bounds them.
 type errands struct {
 	underWay int // owned by the region's goroutine
+	// ready is posted to the region when there is something to finish. The tick makes up for a lost post.
+	region *region.Region
+	ready  func(*region.Tx)
 
 	mu      sync.Mutex
 	waiting []errand
@@ -80,20 +84,23 @@ func (e *errands) perform(work errand) {
 	contain.Do(func() { finish = work(ctx) })
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.done = append(e.done, finish)
+	if e.done = append(e.done, finish); len(e.done) == 1 {
+		e.region.Post(e.ready)
+	}
 }
 
-// finishErrands leaves what it has no time for to the next tick.
-func (s *Scripts) finishErrands() {
-	e := &s.errands
-	for began := time.Now(); e.underWay > 0 && time.Since(began) < tickBudget/2; {
+// finishErrands leaves what it has no time for to the next slice, and returns the time that it took.
+func (s *Scripts) finishErrands(slice time.Duration) time.Duration {
+	e, began := &s.errands, time.Now()
+	for e.underWay > 0 && time.Since(began) < slice {
 		finish := e.nextDone()
 		if finish == nil {
-			return
+			break
 		}
 		e.underWay--
 		finish()
 	}
+	return time.Since(began)
 }
 
 func (e *errands) nextDone() (finish func()) {

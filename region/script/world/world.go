@@ -67,6 +67,7 @@ type Scripts struct {
 	parts  map[*prim.Prim]*part
 
 	began    time.Time
+	now      time.Time // of the last tick, or of work since then
 	ticks    int
 	dilation float32       // the share of ticks that come on time
 	spent    time.Duration // since the last tick began
@@ -94,13 +95,18 @@ type Scripts struct {
 // Attach runs the scripts of a region's objects from now on.
 func Attach(tx *region.Tx, services *Services, viewers Viewers) *Scripts {
 	s := &Scripts{
-		services: services, viewers: viewers, tx: tx, engine: script.NewEngine(tx.Now(), &services.Memory), began: tx.Now(), dilation: 1,
+		services: services, viewers: viewers, tx: tx, engine: script.NewEngine(tx.Now(), &services.Memory), began: tx.Now(), now: tx.Now(), dilation: 1,
 		parts: map[*prim.Prim]*part{}, barred: map[*instance]bool{},
 		listens: map[int32][]*listen{}, presses: map[*region.Avatar]*press{}, drivers: map[*region.Avatar]*driver{},
 		linkData: map[*prim.Object]*linkData{}, lineages: map[*prim.Object]lineage{}, npcs: map[uuid.UUID]*npc{},
 		urls: urls{receivers: map[uuid.UUID]*instance{}, owned: map[uuid.UUID]int{}, open: map[uuid.UUID]*Request{}},
 	}
+	s.errands.region, s.errands.ready = tx.Region(), s.resume
 	on(s, &tx.Events().Tick, s.tick)
+	on(s, &tx.Events().Worked, func(now time.Time) {
+		s.now = now
+		s.queueSlice()
+	})
 	s.followObjects()
 	s.followChat()
 	s.followTouches()
@@ -120,9 +126,9 @@ func on[T any](s *Scripts, signal *region.Signal[T], listener func(T)) {
 
 func (s *Scripts) tick(step time.Duration) {
 	s.services.Metrics.seconds.Add(s.spent.Seconds())
-	s.spent, s.ticks = 0, s.ticks+1
+	s.now, s.spent, s.ticks = s.tx.Now(), 0, s.ticks+1
 	s.dilation += (min(float32(region.TickInterval)/float32(step), 1) - s.dilation) / region.TickRate
-	s.finishErrands()
+	s.finishErrands(tickBudget / 2)
 	s.announceBirths()
 	s.passEarlyRequests()
 	s.admitBarred()
@@ -135,14 +141,23 @@ func (s *Scripts) tick(step time.Duration) {
 	s.run(tickSlice)
 }
 
-// run gives scripts one slice, and queues the next behind whatever else the region has to do.
 func (s *Scripts) run(slice time.Duration) {
-	s.spent += s.engine.Run(s.tx.Now(), slice)
+	s.spent += s.engine.Run(s.now, slice)
+	s.queueSlice()
+}
+
+// queueSlice gives scripts that can run a turn behind whatever else the region has to do.
+func (s *Scripts) queueSlice() {
 	if s.engine.Busy() && s.spent < tickBudget && !s.resuming {
-		s.resuming = s.tx.Region().Post(func(tx *region.Tx) {
-			s.tx, s.resuming = tx, false
-			s.run(spareSlice)
-		})
+		s.resuming = s.tx.Region().Post(s.resume)
+	}
+}
+
+// resume is a slice between ticks.
+func (s *Scripts) resume(tx *region.Tx) {
+	if s.tx, s.resuming = tx, false; s.spent < tickBudget {
+		s.spent += s.finishErrands(spareSlice)
+		s.run(spareSlice)
 	}
 }
 

@@ -36,13 +36,17 @@ func Start(t testing.TB, edits ...func(*config.Config)) *Grid {
 	return &Grid{Grid: servertest.Start(t, edits...), t: t}
 }
 
+// InMemory runs a fresh grid on a network in memory.
+func InMemory(t testing.TB, edits ...func(*config.Config)) *Grid {
+	t.Helper()
+	network := servertest.NewNetwork()
+	return &Grid{network.Start(t, edits...), network, t}
+}
+
 // Simulate runs a test on a fresh grid in memory and on a fake clock, where waiting takes no time.
 func Simulate(t *testing.T, test func(*testing.T, *Grid), edits ...func(*config.Config)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		network := servertest.NewNetwork()
-		test(t, &Grid{network.Start(t, edits...), network, t})
-	})
+	synctest.Test(t, func(t *testing.T) { test(t, InMemory(t, edits...)) })
 }
 
 // Another starts a second grid, which this one's people can travel to.

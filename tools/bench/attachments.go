@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
+
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
-const wornPrims, skull = 10, 2
+const wornPrims, skull, saleOfCopies = 10, 2, 2
 
 // overrider polls its wearer's state four times a second and listens for commands, as most
 // animation overriders do.
@@ -22,32 +25,35 @@ default {
 	listen(integer channel, string name, key id, string text) { llOwnerSay(last); }
 }`
 
-// adorn has the first bots of the crowd each take a copy of a scripted object, put it on and leave.
+// adorn has the first bots of the crowd each buy a free copy of a scripted object, and leave.
 func (g *grid) adorn(ctx context.Context, bots int) error {
 	model, err := g.makeModel(ctx)
 	if err != nil {
 		return fmt.Errorf("making an attachment: %w", err)
 	}
-	first := g.adorned
-	g.adorned = max(first, bots)
-	err = inParallel(g.adorned-first, loginsAtOnce, func(i int) error {
+	var till sync.Mutex // OpenSimulator takes an object off sale while it copies it
+	first := len(g.attachments)
+	g.attachments = append(g.attachments, make([]uuid.UUID, max(bots-first, 0))...)
+	err = inParallel(len(g.attachments)-first, loginsAtOnce, func(i int) error {
 		v, err := g.arrive(ctx, 1+first+i)
 		if err != nil {
 			return err
 		}
 		defer leave(ctx, v)
-		item, err := take(ctx, v, viewer.ToCopy, model)
-		if err != nil {
-			return err
+		till.Lock()
+		bought, err := viewer.Ask[*msg.UpdateCreateInventoryItem](ctx, v, &msg.ObjectBuy{
+			AgentData:  msg.ObjectBuyAgentData{CategoryID: v.Login.Folder(object)},
+			ObjectData: []msg.ObjectBuyObjectData{{ObjectLocalID: model.ID, SaleType: saleOfCopies}},
+		}, nil)
+		if till.Unlock(); err == nil {
+			g.attachments[first+i] = bought.InventoryData[0].ItemID
 		}
-		v.Send(v.Wearing(item, skull))
-		return hear(ctx, v, "worn", 1)
+		return err
 	})
 	return errors.Join(err, g.clearAway(ctx, model))
 }
 
 func (g *grid) makeModel(ctx context.Context) (root viewer.Object, err error) {
-	const everyone, nextOwner, copyable = 0x8, 0x10, 0x8000
 	v := g.builder
 	cubes, err := g.cubes(ctx, wornPrims)
 	if err != nil {
@@ -65,8 +71,6 @@ func (g *grid) makeModel(ctx context.Context) (root viewer.Object, err error) {
 		return root, err
 	}
 	root = cubes[0]
-	v.Send(&msg.ObjectPermissions{ObjectData: []msg.ObjectPermissionsObjectData{
-		{ObjectLocalID: root.ID, Field: nextOwner, Set: 1, Mask: copyable}, {ObjectLocalID: root.ID, Field: everyone, Set: 1, Mask: copyable},
-	}})
+	v.Send(&msg.ObjectSaleInfo{ObjectData: []msg.ObjectSaleInfoObjectData{{LocalID: root.ID, SaleType: saleOfCopies}}})
 	return root, g.addScript(ctx, root, overrider)
 }

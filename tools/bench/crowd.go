@@ -49,6 +49,7 @@ func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 			if <-logins; err != nil {
 				return err
 			}
+			arrivals[i].Send(arrivals[i].Wearing(g.attachments[i], skull)) // as a viewer does for all of its outfit
 			return settleIn(ctx, arrivals[i], watcher, g.prims+len(arrivals)*wornPrims)
 		})
 	})

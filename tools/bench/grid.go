@@ -9,14 +9,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/prometheus/procfs"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skerry-grid/skerry/internal/viewer"
 )
-
-// subjectLimit bounds one subject at one scale.
-const subjectLimit = 5 * time.Minute
 
 // A grid is one column's run.
 type grid struct {
@@ -29,7 +27,8 @@ type grid struct {
 	// builder is logged in while a subject runs, which may replace it.
 	builder *viewer.Viewer
 	prims   int // how many the run has built in Home
-	adorned int // how many of the crowd have their attachment
+	// attachments are the items that the crowd has bought so far, by bot.
+	attachments []uuid.UUID
 }
 
 // subjects run in this order. The later ones find what the earlier ones left, as on a grid in use.
@@ -58,7 +57,7 @@ func (g *grid) measure(ctx context.Context) (err error) {
 }
 
 func (g *grid) asBuilder(ctx context.Context, work func(context.Context) error) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, subjectLimit)
+	ctx, cancel := context.WithTimeout(ctx, g.Limit)
 	defer cancel()
 	if g.builder, err = viewer.Login(ctx, g.options(g.Builder)); err != nil {
 		return err
@@ -71,7 +70,7 @@ func (g *grid) asBuilder(ctx context.Context, work func(context.Context) error) 
 }
 
 func (g *grid) options(name string) viewer.Options {
-	return viewer.Options{LoginURL: g.url, Name: name, Password: g.Password, Start: "uri:Home&128&128&30", Patience: subjectLimit}
+	return viewer.Options{LoginURL: g.url, Name: name, Password: g.Password, Start: "uri:Home&128&128&30", Patience: g.Limit}
 }
 
 // leave logs viewers out. OpenSimulator often closes a circuit before its answer has left, and

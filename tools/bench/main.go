@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -26,6 +27,7 @@ type settings struct {
 	Password string         `default:"secret-password"`
 	Scales   []int          `name:"scale" default:"1,10" help:"The sizes of input, as multiples of the smallest."`
 	Only     *regexp.Regexp `default:"." help:"Run only the subjects that match: inventory, login, assets, chat, messages, objects, teleports, scripts, physics, web, crowd, archives."`
+	Limit    time.Duration  `default:"3m" help:"The most that one subject may take at one scale."`
 	Seed     uint64         `default:"1"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
@@ -17,7 +18,7 @@ func TestEverySubjectRunsAndAFailedGridSpoilsNoOther(t *testing.T) {
 	for i := range 11 {
 		g.AddUser(botName(i))
 	}
-	s := settings{Grids: []string{g.URL, g.URL + "/no-grid"}, Builder: "Grid Admin", Password: servertest.Password, Scales: []int{2}, Only: regexp.MustCompile(".")}
+	s := settings{Grids: []string{g.URL, g.URL + "/no-grid"}, Builder: "Grid Admin", Password: servertest.Password, Limit: time.Minute, Scales: []int{2}, Only: regexp.MustCompile(".")}
 	var out strings.Builder
 	err := s.run(t.Context(), &out, io.Discard)
 	if err == nil || strings.Contains(err.Error(), g.URL+",") {

@@ -44,10 +44,9 @@ func (g *grid) cubes(ctx context.Context, count int) ([]viewer.Object, error) {
 	})
 }
 
-// take sends an object, or a copy, to a user's Objects folder, and returns its item.
-func take(ctx context.Context, v *viewer.Viewer, destination uint8, o viewer.Object) (uuid.UUID, error) {
-	const object = 6
-	request := viewer.Derezzing(destination, o)
+// take sends an object to a user's Objects folder, and returns its item.
+func take(ctx context.Context, v *viewer.Viewer, o viewer.Object) (uuid.UUID, error) {
+	request := viewer.Derezzing(viewer.ToInventory, o)
 	request.AgentBlock.DestinationID = v.Login.Folder(object)
 	taken, err := viewer.Ask(ctx, v, request, func(m *msg.UpdateCreateInventoryItem) bool { return m.InventoryData[0].Type == object })
 	if err != nil {

@@ -10,8 +10,6 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
-const script = 10 // an asset type
-
 // indexer is a script that splits its lines into words and counts each word, as menus and
 // settings readers do. It takes the lines, as the members of a list.
 const indexer = `list lines = [%s];
@@ -102,7 +100,7 @@ func (g *grid) scripts(ctx context.Context, scale int) error {
 // rezScripts takes an object that holds so many scripts, and times bringing it back.
 func (g *grid) rezScripts(ctx context.Context, crate viewer.Object, scripts int) error {
 	v := g.builder
-	item, err := take(ctx, v, viewer.ToInventory, crate)
+	item, err := take(ctx, v, crate)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,8 @@ import (
 // How many connections a viewer opens for each purpose, and how many folders it asks for at once.
 const inventoryConnections, textureConnections, foldersPerRequest = 4, 8, 10
 
-const rootFolder, texturesFolder, notecard = 8, 0, 7
+// Types of folders and assets.
+const rootFolder, texturesFolder, object, notecard, script = 8, 0, 6, 7, 10
 
 func (g *grid) inventory(ctx context.Context, scale int) error {
 	const itemsPerFolder = 10

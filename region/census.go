@@ -10,8 +10,8 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
-// huntSeconds is how often a region looks for objects that have outstayed a parcel's auto-return.
-const huntSeconds = 15
+// huntInterval is how often a region looks for objects that have outstayed a parcel's auto-return.
+const huntInterval = 15 * time.Second
 
 // A Tally counts the prims on a parcel. An object is on the parcel that its root is over.
 type Tally struct {
@@ -110,10 +110,10 @@ func (tx *Tx) followObject(change ObjectChange) {
 // huntOverdue announces the objects of guests that have outstayed their parcel's auto-return.
 func (tx *Tx) huntOverdue(time.Duration) {
 	now, l := tx.now.Unix(), tx.Land()
-	if now < tx.grounds.nextHunt {
+	if tx.now.Before(tx.grounds.nextHunt) {
 		return
 	}
-	tx.grounds.nextHunt = now + huntSeconds
+	tx.grounds.nextHunt = tx.now.Add(huntInterval)
 	guests := false
 	for p := range l.Parcels() {
 		tally := tx.TallyOf(p)

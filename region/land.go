@@ -3,6 +3,7 @@ package region
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -24,7 +25,7 @@ type grounds struct {
 	census   census
 	walkers  []walker // by the avatar's Slot
 	strokes  map[uuid.UUID]*history
-	nextHunt int64 // when to look for objects to return, in Unix seconds
+	nextHunt time.Time
 }
 
 func (tx *Tx) settle(l *land.Land) {

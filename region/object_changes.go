@@ -1,14 +1,16 @@
 package region
 
 import (
+	"time"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
-// temporarySeconds is how long a temporary object lasts.
-const temporarySeconds = 60
+// temporaryLife is how long a temporary object lasts.
+const temporaryLife = time.Minute
 
 // MinObjectHeight is the lowest, in metres, that an object can be put.
 const MinObjectHeight = -100
@@ -103,13 +105,13 @@ func (tx *Tx) mindTemporary(o *prim.Object) {
 	if _, known := tx.scene.temporary[o]; !o.Is(prim.Temporary) {
 		delete(tx.scene.temporary, o)
 	} else if !known {
-		tx.scene.temporary[o] = tx.now.Unix() + temporarySeconds
+		tx.scene.temporary[o] = tx.now.Add(temporaryLife)
 	}
 }
 
 func (tx *Tx) expireObjects() {
 	for o, end := range tx.scene.temporary {
-		if tx.now.Unix() >= end && len(tx.Sitters(o)) == 0 {
+		if !tx.now.Before(end) && len(tx.Sitters(o)) == 0 {
 			tx.RemoveObject(o, Derezzed)
 		}
 	}

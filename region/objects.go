@@ -3,6 +3,7 @@ package region
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -45,7 +46,7 @@ type scene struct {
 
 	unsaved   unsaved
 	clearing  int64
-	temporary map[*prim.Object]int64 // when each expires, in Unix seconds
+	temporary map[*prim.Object]time.Time // when each expires
 	rezzing   allowance.Table[uuid.UUID]
 	benches   map[uuid.UUID]*workbench
 }
@@ -53,7 +54,7 @@ type scene struct {
 func newScene() scene {
 	return scene{
 		byID: map[uuid.UUID]*prim.Prim{}, byLocalID: map[uint32]*prim.Prim{}, unfiled: map[*prim.Object]bool{},
-		worn: map[uuid.UUID][]*prim.Object{}, owned: map[uuid.UUID]int{}, temporary: map[*prim.Object]int64{},
+		worn: map[uuid.UUID][]*prim.Object{}, owned: map[uuid.UUID]int{}, temporary: map[*prim.Object]time.Time{},
 		benches: map[uuid.UUID]*workbench{},
 	}
 }

@@ -60,3 +60,10 @@ func (c *cache) add(a Asset) {
 		c.size -= cost(oldest)
 	}
 }
+
+// CachedBytes is about how much memory the assets that were read most recently take.
+func (s *Store) CachedBytes() int {
+	s.hot.mu.Lock()
+	defer s.hot.mu.Unlock()
+	return s.hot.size
+}

@@ -42,3 +42,8 @@ func Purge(ctx context.Context, tx store.Tx, id uuid.UUID) (annexKey string, err
 	}
 	return dropBlob(ctx, tx, hash)
 }
+
+// ProlongQuarantine keeps a clock that has jumped ahead from cutting the assets' time short.
+func ProlongQuarantine(ctx context.Context, db *store.DB, by time.Duration) error {
+	return db.Exec(ctx, `UPDATE asset_quarantine SET since = since + $1`, int64(by.Seconds()))
+}

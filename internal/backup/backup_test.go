@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/system"
 )
 
 func check(t testing.TB, err error) {
@@ -141,31 +141,57 @@ func TestABackupFromTheFutureDoesNotMakeTheNextAlwaysDue(t *testing.T) {
 }
 
 func TestAFullDiskFailsABackupAndSparesTheLast(t *testing.T) {
-	const smallDisk = "SKERRY_TEST_SMALL_DISK"
-	dir := os.Getenv(smallDisk)
-	if dir == "" {
-		mount := []string{"--mount", "sh", "-c", `mount -t tmpfs -o size=2m none "$` + smallDisk + `" && exec "$@"`, "sh"}
-		run := func(args ...string) ([]byte, error) {
-			command := exec.Command("unshare", append(mount, args...)...)
-			command.Env = append(os.Environ(), smallDisk+"="+t.TempDir())
-			return command.CombinedOutput()
-		}
-		if _, err := run("true"); err != nil {
-			t.Skip("needs unshare, and the right to mount a small disk")
-		}
-		if output, err := run(os.Args[0], "-test.run", t.Name()); err != nil {
-			t.Errorf("%v\n%s", err, output)
-		}
+	if !storetest.OnSmallDisk(t, 16) {
 		return
 	}
+	dir := t.TempDir()
 	g, path := open(t, config.Config{}), filepath.Join(dir, "grid.backup")
 	check(t, backup.Write(t.Context(), g.DB, path))
 	upload(t, g, 4<<20)
+	empty := leaveFree(t, 2<<20)
 	if err := backup.Write(t.Context(), g.DB, path); err == nil || !strings.Contains(err.Error(), "full") && !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("a backup that cannot fit gave %v", err)
 	}
 	if left, err := os.ReadDir(dir); err != nil || len(left) != 1 {
 		t.Errorf("the disk has %v, %v", left, err)
 	}
+	empty()
 	check(t, backup.Restore(t.Context(), path, storetest.Open(t), t.TempDir()))
+}
+
+// leaveFree fills a small disk up to its last bytes.
+func leaveFree(t *testing.T, bytes int64) (empty func()) {
+	filler := filepath.Join(t.TempDir(), "filler")
+	free, err := system.FreeBytes(filepath.Dir(filler))
+	check(t, err)
+	check(t, os.WriteFile(filler, make([]byte, free-bytes), 0o600))
+	return func() { check(t, os.Remove(filler)) }
+}
+
+func TestBackupsOnTheGridsDiskTakeNoMoreThanTheyLeave(t *testing.T) {
+	if !storetest.OnSmallDisk(t, 32) {
+		return
+	}
+	synctest.Test(t, func(t *testing.T) {
+		g, shelf := open(t, config.Config{}), &backup.Shelf{Dir: t.TempDir(), Kept: 7, Sparing: true}
+		upload(t, g, 2<<20)
+		size, err := g.DB.Size(t.Context())
+		check(t, err)
+		add := func(fits bool, want int) {
+			t.Helper()
+			time.Sleep(24 * time.Hour)
+			err := shelf.Add(t.Context(), g.DB)
+			if files, _ := shelf.List(); (err == nil) != fits || len(files) != want || files[want-1].Taken.Equal(time.Now()) != fits {
+				t.Fatalf("the shelf has %v, %v", files, err)
+			}
+		}
+		leaveFree(t, size*13/2)
+		for _, want := range []int{1, 2, 3, 3, 3} {
+			add(true, want)
+		}
+		empty := leaveFree(t, size/4)
+		add(false, 3)
+		empty()
+		add(true, 3)
+	})
 }

@@ -3,6 +3,7 @@ package backup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/system"
 )
 
 const (
@@ -24,6 +26,8 @@ const (
 type Shelf struct {
 	Dir  string
 	Kept int
+	// Sparing is for a shelf on the grid's own disk. It then takes no more room than it leaves free.
+	Sparing bool
 
 	adding sync.Mutex
 }
@@ -63,15 +67,59 @@ func (s *Shelf) Add(ctx context.Context, db *store.DB) error {
 	if err := errors.Join(os.MkdirAll(s.Dir, 0o700), s.sweep()); err != nil {
 		return err
 	}
+	if err := s.makeRoom(ctx, db); err != nil {
+		return err
+	}
 	path := filepath.Join(s.Dir, time.Now().UTC().Format(nameLayout))
 	if err := Write(ctx, db, path); err != nil {
 		return err
 	}
+	files, err := s.leastWantedFirst()
+	return errors.Join(err, remove(files[:max(len(files)-s.Kept, 0)]))
+}
+
+// leastWantedFirst takes a backup that is dated in the future to be older than the others: it was
+// made before the clock was set back.
+func (s *Shelf) leastWantedFirst() ([]File, error) {
 	files, err := s.List()
-	for _, old := range files[:max(len(files)-s.Kept, 0)] {
-		if old.Path != path { // the clock may have been set back
-			err = errors.Join(err, os.Remove(old.Path))
+	if future := slices.IndexFunc(files, func(f File) bool { return f.Taken.After(time.Now()) }); future > 0 {
+		files = slices.Concat(files[future:], files[:future])
+	}
+	return files, err
+}
+
+// makeRoom deletes old backups, but never the newest, until the next one will leave as much free as
+// all of them take. It deletes none if that cannot be reached.
+func (s *Shelf) makeRoom(ctx context.Context, db *store.DB) error {
+	if !s.Sparing {
+		return nil
+	}
+	next, sizeErr := db.Size(ctx)
+	free, diskErr := system.FreeBytes(s.Dir)
+	files, listErr := s.leastWantedFirst()
+	if err := errors.Join(sizeErr, diskErr, listErr); err != nil {
+		return err
+	}
+	var taken int64
+	for _, f := range files {
+		taken += f.Size
+	}
+	if len(files) > 0 && db.Annex() != nil { // whose assets are in a backup, but not in the database
+		next = max(next, files[len(files)-1].Size)
+	}
+	spare := 0
+	for ; taken+next > free-next; spare++ {
+		if spare >= len(files)-1 {
+			return fmt.Errorf("a backup of about %d MiB would leave the grid's disk too full: free some room, or set backup_folder to another disk", 1+next>>20)
 		}
+		taken, free = taken-files[spare].Size, free+files[spare].Size
+	}
+	return remove(files[:spare])
+}
+
+func remove(files []File) (err error) {
+	for _, f := range files {
+		err = errors.Join(err, os.Remove(f.Path))
 	}
 	return err
 }

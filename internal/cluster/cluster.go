@@ -66,7 +66,11 @@ func (c *Cluster) Join(ctx context.Context, address string) (config *tls.Config,
 	if err != nil {
 		return nil, err
 	}
-	c.client = &http.Client{Transport: &http.Transport{TLSClientConfig: config.Clone(), ForceAttemptHTTP2: true}}
+	// All calls to a machine share one connection, so pings must find out if its other end has vanished.
+	c.client = &http.Client{Transport: &http.Transport{
+		TLSClientConfig: config.Clone(), TLSHandshakeTimeout: lifeSpan,
+		ForceAttemptHTTP2: true, HTTP2: &http.HTTP2Config{SendPingTimeout: lifeSpan, PingTimeout: lifeSpan},
+	}}
 	c.db.SetFence(c.fence)
 	return config, nil
 }

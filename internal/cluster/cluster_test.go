@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -59,7 +60,10 @@ func (m machine) setClocks(t *testing.T, assignments string) {
 	check(t, err)
 }
 
-const longAgo, farOff = "1", "9000000000000000"
+const (
+	longAgo, farOff = "1", "9000000000000000"
+	justBeaten      = "(extract(epoch FROM clock_timestamp()) * 1000)::BIGINT + 7999"
+)
 
 func TestAMachineThatLostItsLeaseCanWriteNothing(t *testing.T) {
 	database, region := storetest.Postgres(t), uuid.New()
@@ -70,7 +74,7 @@ func TestAMachineThatLostItsLeaseCanWriteNothing(t *testing.T) {
 		}
 	}
 	stalled.setClocks(t, "alive_until = "+longAgo)
-	heir.setClocks(t, "alive_until = "+farOff+", steady_from = "+longAgo)
+	heir.setClocks(t, "alive_until = "+justBeaten+", steady_from = "+longAgo)
 	if orphans, err := heir.Bury(t.Context(), presence.Vacate); err != nil || !slices.Equal(orphans, []uuid.UUID{region}) {
 		t.Fatalf("the orphans are %v, %v", orphans, err)
 	}
@@ -99,6 +103,32 @@ func TestNobodyIsBuriedForAnOutageOfTheDatabase(t *testing.T) {
 		if orphans, err := first.Bury(t.Context(), presence.Vacate); err != nil || len(orphans) > 0 {
 			t.Fatalf("the orphans are %v, %v", orphans, err)
 		}
+	}
+}
+
+func TestAJumpOfTheDatabasesClockBuriesTheDeadAndOnlyThem(t *testing.T) {
+	for name, lastBeat := range map[string]string{"forwards": longAgo, "backwards": farOff} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			database, region := storetest.Postgres(t), uuid.New()
+			judge, living, dead := join(t, database), join(t, database), join(t, database)
+			_, err := dead.Claim(t.Context(), region)
+			check(t, err)
+			_, err = living.Claim(t.Context(), uuid.New())
+			check(t, err)
+			for _, m := range []machine{judge, living, dead} {
+				m.setClocks(t, "alive_until = "+lastBeat+", steady_from = "+lastBeat)
+			}
+			var orphans []uuid.UUID
+			for end := time.Now().Add(time.Minute); len(orphans) == 0 && time.Now().Before(end); time.Sleep(100 * time.Millisecond) {
+				check(t, judge.Beat(t.Context()))
+				orphans, err = judge.Bury(t.Context(), presence.Vacate)
+				check(t, errors.Join(err, living.Beat(t.Context())))
+			}
+			if !slices.Equal(orphans, []uuid.UUID{region}) {
+				t.Errorf("the orphans are %v", orphans)
+			}
+		})
 	}
 }
 

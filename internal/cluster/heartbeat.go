@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -28,9 +29,10 @@ var ErrExpelled = errors.New("this machine was out of touch with the database fo
 func (c *Cluster) Beat(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, lifeSpan/2)
 	defer cancel()
-	// After a lapse, a machine is steady again once it has beaten for a whole life span.
+	// After a lapse, or a jump of the database's clock either way, a machine is steady again
+	// once it has beaten for a whole life span.
 	changed, err := c.db.OutOfTurn(ctx, `UPDATE machines SET alive_until = `+now+` + $2,
-		steady_from = CASE WHEN alive_until < `+now+` + $2 / 2 THEN `+now+` + $2 ELSE steady_from END WHERE id = $1`,
+		steady_from = CASE WHEN alive_until - `+now+` NOT BETWEEN $2 / 2 AND $2 THEN `+now+` + $2 ELSE steady_from END WHERE id = $1`,
 		c.Self.ID, lifeSpan.Milliseconds())
 	if err == nil && changed == 0 {
 		return ErrExpelled
@@ -50,8 +52,10 @@ func (c *Cluster) fence(ctx context.Context, q store.Querier) error {
 // same commit, vacate forgets whoever was in each. Only a steady machine judges, since after an
 // outage of the database all the others look dead.
 func (c *Cluster) Bury(ctx context.Context, vacate func(context.Context, store.Tx, uuid.UUID) error) (orphans []uuid.UUID, err error) {
-	const dead = `WHERE id <> $1 AND (alive_until = 0 OR alive_until < ` + now + ` AND EXISTS (
-		SELECT 1 FROM machines judge WHERE judge.id = $1 AND judge.steady_from < ` + now + ` AND judge.alive_until > ` + now + `))`
+	// A life that ends more than a span from now was last renewed before the clock was set back.
+	alive := fmt.Sprint("alive_until - ", now, " BETWEEN 0 AND ", lifeSpan.Milliseconds())
+	dead := `WHERE id <> $1 AND (alive_until = 0 OR NOT (` + alive + `) AND EXISTS (
+		SELECT 1 FROM machines WHERE id = $1 AND steady_from < ` + now + ` AND ` + alive + `))`
 	suspects, err := store.Get(ctx, c.db, func(q store.Querier) ([]Machine, error) { return machines(ctx, q, dead, c.Self.ID) })
 	if err != nil || len(suspects) == 0 {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -75,6 +76,7 @@ func Default() Config {
 		Listen:       "127.0.0.1:9000",
 		Metrics:      "127.0.0.1:9900",
 		UDPPorts:     16,
+		BackupHours:  24,
 		BackupsKept:  7,
 		BackupFolder: "backups",
 	}
@@ -83,13 +85,21 @@ func Default() Config {
 // Load returns the settings for a data folder, which need not exist. Whoever changes them
 // afterwards calls Check again.
 func Load(dir string) (Config, error) {
+	const unset = math.MinInt
 	c := Default()
+	c.BackupHours = unset
 	path := filepath.Join(dir, FileName)
 	if err := c.readFile(path); err != nil {
 		return Config{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := c.readEnvironment(); err != nil {
 		return Config{}, err
+	}
+	if c.BackupHours == unset {
+		// Nobody expects a whole bucket, or a database server's grid, to be copied to each machine daily.
+		if c.BackupHours = 0; c.Database == "" && c.Bucket == "" {
+			c.BackupHours = Default().BackupHours
+		}
 	}
 	return c, c.Check()
 }

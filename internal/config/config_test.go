@@ -79,3 +79,12 @@ func TestTheManualShowsTheDefaults(t *testing.T) {
 		t.Error(got, err)
 	}
 }
+
+func TestBackupsAreDailyUnlessTheGridIsKeptElsewhere(t *testing.T) {
+	const database = "database = 'postgres://db/skerry'\n"
+	for text, want := range map[string]int{"": 24, "backup_hours = 0": 0, database: 0, database + "backup_hours = 24": 24} {
+		if got, err := load(t, text); got.BackupHours != want {
+			t.Errorf("%q gives %d hours, %v", text, got.BackupHours, err)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync"
 
 	"github.com/google/uuid"
 
@@ -24,10 +25,13 @@ type Presence struct {
 }
 
 // Service keeps presences in a database.
-type Service struct{ db *store.DB }
+type Service struct {
+	db      *store.DB
+	unended sync.Map // the ids of sessions whose end could not be stored
+}
 
 // NewService returns the service for db.
-func NewService(db *store.DB) *Service { return &Service{db} }
+func NewService(db *store.DB) *Service { return &Service{db: db} }
 
 // Begin records a session in place of any other that the agent had.
 func (s *Service) Begin(ctx context.Context, session agent.Session, region uuid.UUID) error {
@@ -75,7 +79,22 @@ func (s *Service) Move(ctx context.Context, sessionID, region uuid.UUID) error {
 // End forgets a session. It does nothing if a newer one has taken its place.
 func (s *Service) End(ctx context.Context, sessionID uuid.UUID) error {
 	_, err := s.exec(ctx, "DELETE FROM presence WHERE session_id = $1", sessionID)
+	if err != nil {
+		s.unended.Store(sessionID, nil)
+	} else {
+		s.unended.Delete(sessionID)
+	}
 	return err
+}
+
+// CatchUp ends the sessions that End could not.
+func (s *Service) CatchUp(ctx context.Context) error {
+	for sessionID := range s.unended.Range {
+		if err := s.End(ctx, sessionID.(uuid.UUID)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Clear forgets every session, as a grid's only server must when it starts.

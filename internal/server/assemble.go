@@ -47,6 +47,7 @@ func (s *Server) assemble() {
 	s.addProfiles()
 	s.addReach()
 	s.addUpkeep()
+	s.addHealth()
 	s.addWeb()
 }
 

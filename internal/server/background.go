@@ -17,10 +17,10 @@ func (s *Server) every(interval time.Duration, trouble string, work func(context
 		contain.Every(s.life, interval, work, func(err error) {
 			if err != nil {
 				slog.Error(trouble, "error", err)
-				s.troubles.Store(trouble, err)
+				s.health.troubles.Store(trouble, err)
 			} else {
 				slog.Info("this is no longer so: " + trouble)
-				s.troubles.Delete(trouble)
+				s.health.troubles.Delete(trouble)
 			}
 		})
 	})

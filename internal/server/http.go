@@ -16,7 +16,6 @@ import (
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/route"
-	"github.com/skerry-grid/skerry/internal/store"
 )
 
 const (
@@ -28,9 +27,10 @@ const (
 	drainLimit = 2 * time.Second
 )
 
-func (s *Server) serveHTTP(listener net.Listener, handler http.Handler) *http.Server {
+func (s *Server) serveHTTP(listener net.Listener, room allotment, handler http.Handler) *http.Server {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		Handler: outlivingPanics(handler), ConnState: newCallers(room, s.shed).note,
+		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: headerLimit, ReadTimeout: transferLimit, WriteTimeout: transferLimit, IdleTimeout: idleLimit,
 	}
 	s.background.Go(func() {
@@ -39,6 +39,21 @@ func (s *Server) serveHTTP(listener net.Listener, handler http.Handler) *http.Se
 		}
 	})
 	return server
+}
+
+// outlivingPanics counts a handler's panic, and breaks the answer off so that it cannot pass for whole.
+func outlivingPanics(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				if fault != http.ErrAbortHandler { //nolint:errorlint // as net/http compares it
+					contain.Report(fault)
+				}
+				panic(http.ErrAbortHandler)
+			}
+		}()
+		next.ServeHTTP(w, r)
+	})
 }
 
 func stopHTTP(server *http.Server) error {
@@ -54,10 +69,12 @@ func newRegistry(g *grid.Grid) *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "skerry_store_errors_total", Help: "Transactions that the database failed."},
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: storeErrorsMetric, Help: "Transactions that the database failed."},
 			func() float64 { return float64(g.DB.Failures()) }),
-		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "skerry_panics_total", Help: "Work of any kind that ended in a fault of the server."},
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: panicsMetric, Help: "Work of any kind that ended in a fault of the server."},
 			func() float64 { return float64(contain.Panics()) }),
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "skerry_asset_cache_bytes", Help: "Memory of the assets that were read most recently; at most 32 MiB."},
+			func() float64 { return float64(g.Assets.CachedBytes()) }),
 	)
 	return registry
 }
@@ -71,16 +88,4 @@ func (s *Server) monitoring() *route.Mux {
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	return mux
-}
-
-func (s *Server) serveHealth(w http.ResponseWriter, r *http.Request) {
-	err := s.Grid.DB.Read(r.Context(), func(q store.Querier) error {
-		_, err := q.ExecContext(r.Context(), "SELECT 1 FROM regions LIMIT 1")
-		return err
-	})
-	if err != nil {
-		http.Error(w, "the database does not answer: "+err.Error(), http.StatusServiceUnavailable)
-		return
-	}
-	_, _ = w.Write([]byte("ok\n")) // a prober that has gone needs no answer
 }

@@ -36,7 +36,7 @@ func (s *Server) keepInTouch() {
 	if s.cluster.Alone() {
 		return
 	}
-	s.peers = s.serveHTTP(s.sockets.peers, s.cluster.Calls)
+	s.peers = s.serveHTTP(s.sockets.peers, privateAllotment, s.cluster.Calls)
 	s.every(cluster.BeatInterval, "the database cannot be told that this machine lives", s.beat)
 	s.every(burialInterval, "the regions of dead machines cannot be taken over", s.takeOver)
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -36,7 +35,8 @@ import (
 	"github.com/skerry-grid/skerry/region/session"
 )
 
-// closeLimit is how long a shutdown waits for viewers' unfinished work.
+// closeLimit is how long a shutdown waits for viewers' unfinished work, and then again for a
+// database server that does not answer.
 const closeLimit = 20 * time.Second
 
 // A Server is a running grid.
@@ -77,12 +77,14 @@ type Server struct {
 	chats         *social.Chats
 
 	reachability        reachability
+	health              health
+	clock               *clockWatch
+	shed                prometheus.Counter
 	web, monitor, peers *http.Server
 	// life ends at shutdown, and with it the background work.
 	life       context.Context
 	endLife    context.CancelFunc
 	background contain.Group
-	troubles   sync.Map // what background work is failing at, and its error
 }
 
 // Start serves the grid of a data folder until Close. The caller closes the grid after that.
@@ -110,7 +112,8 @@ func Start(ctx context.Context, g *grid.Grid, dataDir string, settings config.Co
 	s.assemble()
 	s.keepInTouch()
 	proxies, _ := settings.ProxyNetworks() // the settings have been checked
-	s.web, s.monitor = s.serveHTTP(s.sockets.web, reach.SeeThrough(proxies, s.mux, s.registry)), s.serveHTTP(s.sockets.monitor, s.monitoring())
+	s.web = s.serveHTTP(s.sockets.web, publicAllotment, reach.SeeThrough(proxies, s.mux, s.registry))
+	s.monitor = s.serveHTTP(s.sockets.monitor, privateAllotment, s.monitoring())
 	return s, nil
 }
 
@@ -118,6 +121,7 @@ func Start(ctx context.Context, g *grid.Grid, dataDir string, settings config.Co
 func (s *Server) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
+	defer contain.AfterFunc(2*closeLimit, s.Grid.DB.Abandon).Stop()
 	err := s.Host.Close(ctx, "The grid is shutting down.")
 	s.hypergrid.Close(ctx)
 	s.endLife()

@@ -14,6 +14,7 @@ import (
 
 const (
 	checkpointInterval = time.Second
+	catchUpInterval    = 2 * time.Second
 	shelvingInterval   = 10 * time.Second
 	// scheduleInterval is also how soon a failed backup is tried again.
 	scheduleInterval = 10 * time.Minute
@@ -22,10 +23,11 @@ const (
 // addUpkeep plugs in backups, and the moving of assets to a bucket.
 func (s *Server) addUpkeep() {
 	db, with := s.Grid.DB, promauto.With(s.registry)
-	s.Backups = &backup.Shelf{Dir: config.InFolder(s.dataDir, s.config.BackupFolder), Kept: s.config.BackupsKept}
+	s.Backups = &backup.Shelf{Dir: config.InFolder(s.dataDir, s.config.BackupFolder), Kept: s.config.BackupsKept, Sparing: s.config.BackupFolder == config.Default().BackupFolder}
 	s.every(checkpointInterval, "regions cannot be saved for a backup", func(ctx context.Context) error {
 		return backup.Answer(ctx, db, s.cluster.Self.ID, s.Host.SaveAll)
 	})
+	s.every(catchUpInterval, "logouts cannot be stored", s.Grid.Presence.CatchUp)
 	if db.Annex() != nil {
 		s.every(shelvingInterval, "assets stay in the database, since the bucket does not take them", func(ctx context.Context) error {
 			_, err := asset.Shelve(ctx, db)
@@ -34,7 +36,11 @@ func (s *Server) addUpkeep() {
 	}
 	failures := with.NewCounter(prometheus.CounterOpts{Name: "skerry_backup_failures_total", Help: "Scheduled backups that failed."})
 	if s.config.BackupHours > 0 {
-		s.every(scheduleInterval, "a scheduled backup failed", func(ctx context.Context) error {
+		started := time.Now()
+		s.every(scheduleInterval, "the scheduled backup cannot be made", func(ctx context.Context) error {
+			if time.Since(started) < scheduleInterval { // when regions wake, and everyone logs in again
+				return nil
+			}
 			err := s.backUpIfDue(ctx)
 			if err != nil && ctx.Err() == nil {
 				failures.Inc()

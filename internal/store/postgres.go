@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 )
@@ -17,8 +18,10 @@ const (
 	connectLimit = 10 * time.Second
 	// stallLimit is how long a machine that hangs in a write holds up the others.
 	stallLimit = "5s"
-	// doubtLimit is how long the database is asked about a commit that it did not answer.
-	doubtLimit, doubtInterval = 30 * time.Second, 50 * time.Millisecond
+	// doubtInterval is how often the database is asked about a commit that it did not answer.
+	doubtInterval = 200 * time.Millisecond
+	// neverBegun is PostgreSQL's code for a transaction that it has not heard of, as after a failover.
+	neverBegun = "22023"
 )
 
 // OpenPostgres connects to a database that several machines may share, and applies the migrations
@@ -31,8 +34,10 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectLimit
 	}
+	lines := &lines{}
+	config.DialFunc = lines.dialing(config.DialFunc)
 	db := &DB{
-		shared: true,
+		shared: true, lines: lines,
 		writer: postgresPool(config, 1, map[string]string{
 			"idle_in_transaction_session_timeout": stallLimit,
 			"default_transaction_isolation":       "read committed", // so that a write sees those that it waited for
@@ -65,24 +70,41 @@ func takeTurn(ctx context.Context, tx Tx) (transactionID string, err error) {
 }
 
 // committed asks what became of a commit that got no answer. A caller that took it for failed would
-// undo its own half, and so copy or lose whatever it was moving.
+// undo its own half, and so copy or lose whatever it was moving. So it asks for as long as it takes.
 func (db *DB) committed(ctx context.Context, transactionID string) bool {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), doubtLimit)
-	defer cancel()
-	for ; ctx.Err() == nil; time.Sleep(doubtInterval) {
-		status, err := One[string](db.queueJumper.QueryRowContext(ctx, "SELECT pg_xact_status($1::TEXT::XID8)", transactionID))
-		if err == nil && status != "in progress" {
+	for ; !db.abandoned.Load(); time.Sleep(doubtInterval) {
+		asking, cancel := context.WithTimeout(context.WithoutCancel(ctx), silenceLimit)
+		status, err := One[string](db.queueJumper.QueryRowContext(asking, "SELECT pg_xact_status($1::TEXT::XID8)", transactionID))
+		cancel()
+		if refusal, refused := errors.AsType[*pgconn.PgError](err); refused && refusal.Code == neverBegun {
+			return false
+		} else if err == nil && status != "in progress" {
 			return status == "committed"
 		}
 	}
 	return false
 }
 
+var errAbandoned = errors.New("the database did not answer in time")
+
+// Abandon fails all work on a shared database, now and later, so that a server can stop without it.
+func (db *DB) Abandon() {
+	if db.shared {
+		db.abandoned.Store(true)
+		db.lines.hangUpOnSilent(0)
+	}
+}
+
 // OutOfTurn runs one statement on a shared database without waiting for a long write, and past the
-// fence. It returns how many rows that changed.
+// fence. It returns how many rows that changed. Since nothing should delay it, its running out of time
+// puts every connection in doubt.
 func (db *DB) OutOfTurn(ctx context.Context, statement string, args ...any) (changed int64, err error) {
 	result, err := db.queueJumper.ExecContext(ctx, statement, args...)
 	if err != nil {
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			db.failures.Add(1)
+			db.lines.hangUpOnSilent(silenceLimit)
+		}
 		return 0, err
 	}
 	return result.RowsAffected()
@@ -91,7 +113,12 @@ func (db *DB) OutOfTurn(ctx context.Context, statement string, args ...any) (cha
 // migratePostgres holds the writers' turn on one connection, and migrates on another.
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
 	pool := postgresPool(config, 2, nil)
-	db := &DB{shared: true, writer: pool, queueJumper: pool}
-	err := db.Write(ctx, func(Tx) error { return migrate(ctx, pool, goose.DialectPostgres) })
+	db := &DB{writer: pool}
+	err := db.Write(ctx, func(tx Tx) error {
+		if _, err := takeTurn(ctx, tx); err != nil {
+			return err
+		}
+		return migrate(ctx, pool, goose.DialectPostgres)
+	})
 	return errors.Join(err, pool.Close())
 }

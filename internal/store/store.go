@@ -26,6 +26,8 @@ type DB struct {
 	writer      *sql.DB // one connection, so that writers queue here and not on the database's lock
 	shared      bool    // PostgreSQL, which other machines may use
 	queueJumper *sql.DB // nil unless shared
+	lines       *lines  // likewise
+	abandoned   atomic.Bool
 	annex       Annex
 	fence       atomic.Pointer[Fence]
 	failures    atomic.Uint64
@@ -35,6 +37,7 @@ type DB struct {
 func (db *DB) Close() error {
 	err := errors.Join(db.readers.Close(), db.writer.Close())
 	if db.shared {
+		db.abandoned.Store(true)
 		err = errors.Join(err, db.queueJumper.Close())
 	}
 	return err
@@ -45,3 +48,12 @@ func (db *DB) Failures() uint64 { return db.failures.Load() }
 
 // Shared reports whether other machines may use the database.
 func (db *DB) Shared() bool { return db.shared }
+
+// Size is the bytes that the database takes on its disk.
+func (db *DB) Size(ctx context.Context) (int64, error) {
+	query := "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+	if db.shared {
+		query = "SELECT sum(pg_total_relation_size(oid))::BIGINT FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::REGNAMESPACE"
+	}
+	return Get(ctx, db, func(q Querier) (int64, error) { return One[int64](q.QueryRowContext(ctx, query)) })
+}

@@ -71,8 +71,12 @@ func isFailure(err error) bool {
 }
 
 func (db *DB) transact(ctx context.Context, pool *sql.DB, work func(Tx) error) (err error) {
+	if db.abandoned.Load() {
+		return errAbandoned
+	}
+	var workErr error
 	defer func() {
-		if err != nil && ctx.Err() == nil && isFailure(err) {
+		if err != nil && ctx.Err() == nil && (workErr == nil || isFailure(err)) {
 			db.failures.Add(1)
 		}
 	}()
@@ -81,8 +85,8 @@ func (db *DB) transact(ctx context.Context, pool *sql.DB, work func(Tx) error) (
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := work(Tx{tx, db.annex}); err != nil {
-		return err
+	if workErr = work(Tx{tx, db.annex}); workErr != nil {
+		return workErr
 	}
 	return tx.Commit()
 }

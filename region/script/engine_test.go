@@ -1,13 +1,16 @@
 package script
 
 import (
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/region/script/lsl"
+	"github.com/skerry-grid/skerry/region/script/vm"
 )
 
 func touchBy(name string) Event { return Detection(lsl.TouchStart, Detected{Name: name}) }
@@ -127,5 +130,21 @@ func TestAnOwnersAccountFollowsTheirScriptsInEveryEngine(t *testing.T) {
 	}
 	if left := ledger.account(ann).Load() + ledger.account(bo).Load(); left != 0 {
 		t.Errorf("%d bytes stay on the accounts", left)
+	}
+}
+
+// faulty is a world in which every function panics.
+type faulty struct{ *rig }
+
+func (faulty) Invoke(*vm.Call) bool { panic("a faulty function") }
+
+func TestAFunctionThatPanicsStopsOnlyItsScript(t *testing.T) {
+	const ticking = `default { state_entry() { llSetTimerEvent(1); } timer() { llOwnerSay("tick"); } }`
+	other, victim, panics := start(t, ticking), &rig{}, contain.Panics()
+	other.engine.Start(compile(t, ticking), uuid.New(), faulty{victim})
+	other.pass(3 * time.Second)
+	other.expect(t, "tick", "tick", "tick")
+	if len(victim.said) != 1 || !strings.Contains(victim.said[0], "the server failed") || contain.Panics() != panics+1 {
+		t.Errorf("the owner is told %q, and %d panics are counted", victim.said, contain.Panics()-panics)
 	}
 }

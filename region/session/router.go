@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -84,7 +85,7 @@ func (r *Router) Ignore(ids ...msg.ID) {
 // door. An error is shown to the user.
 func InSight[M msg.Message](r *Router, handle func(*region.Tx, *Session, M) error) {
 	register(r, func(s *Session, m M) bool {
-		return s.queueInRegion(func(tx *region.Tx) { s.Fail(handle(tx, s, m)) })
+		return s.queueInRegion(func(tx *region.Tx) { s.attempt(func() error { return handle(tx, s, m) }) })
 	})
 }
 
@@ -103,8 +104,15 @@ func InWorld[M msg.Message](r *Router, handle func(*region.Tx, *Session, M) erro
 // region. One client's messages are handled in order. An error is shown to the user.
 func Aside[M msg.Message](r *Router, handle func(context.Context, *Session, M) error) {
 	register(r, func(s *Session, m M) bool {
-		return s.queueAside(func(ctx context.Context) { s.Fail(handle(ctx, s, m)) })
+		return s.queueAside(func(ctx context.Context) { s.attempt(func() error { return handle(ctx, s, m) }) })
 	})
+}
+
+// attempt tells the user if a handler fails, even by a panic.
+func (s *Session) attempt(handle func() error) {
+	err := contain.ErrPanic
+	defer func() { s.Fail(err) }()
+	err = handle()
 }
 
 // atOnce handles a message on the socket's goroutine, which nothing may delay.

@@ -52,6 +52,7 @@ func TestAServerEndsALongRunAsLightAsAShortOne(t *testing.T) {
 	people := newTown(t, g, 100)
 	g.Stop()
 	server := servertest.StartProcess(t, g.Dir)
+	t.Log("its metrics and profiles are at", server.MetricsURL)
 	for n := range people.residents {
 		link := memnet.NewLink(uint64(n))
 		link.SetConditions(lossy)
@@ -71,7 +72,7 @@ func TestAServerEndsALongRunAsLightAsAShortOne(t *testing.T) {
 		return atRest
 	}
 	before, after := round(time.Minute), round(time.Duration(minutes)*time.Minute)
-	const spareHeapKiB = 2 << 10
+	const spareHeapKiB = 4 << 10 // for buffers that keep the size of their busiest moment
 	if after.heapKiB > before.heapKiB+spareHeapKiB || after.goroutines > before.goroutines || after.files > before.files {
 		t.Errorf("the server has grown:\n%s\n%s", server.Monitor("/debug/pprof/goroutine?debug=1"), server.Monitor("/debug/pprof/heap?debug=1"))
 	}
@@ -81,7 +82,8 @@ func TestAServerEndsALongRunAsLightAsAShortOne(t *testing.T) {
 	g.PassesCheck()
 }
 
-type weight struct{ heapKiB, residentKiB, goroutines, files int }
+// A weight has the heap without the cache of assets, which fills up to its limit.
+type weight struct{ heapKiB, cacheKiB, residentKiB, goroutines, files int }
 
 // weigh takes the least of a few readings, so that what passes is not counted.
 func weigh(server *servertest.Process) weight {
@@ -91,7 +93,11 @@ func weigh(server *servertest.Process) weight {
 	for range 2 { // pools are emptied by the second collection
 		server.Monitor("/debug/pprof/heap?gc=1")
 	}
-	return weight{least("go_memstats_heap_alloc_bytes") >> 10, least("process_resident_memory_bytes") >> 10, least("go_goroutines"), least("process_open_fds")}
+	cache := least("skerry_asset_cache_bytes") >> 10
+	return weight{
+		heapKiB: least("go_memstats_heap_alloc_bytes")>>10 - cache, cacheKiB: cache, residentKiB: least("process_resident_memory_bytes") >> 10,
+		goroutines: least("go_goroutines"), files: least("process_open_fds"),
+	}
 }
 
 // awaitRest waits until those who crashed have timed out, and the regions sleep.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -70,14 +71,7 @@ func TestGridsOfEarlierVersionsOpenWhole(t *testing.T) {
 func openStored(t *testing.T, file string) *e2e.Grid {
 	g := e2e.Start(t, inDataFolder)
 	g.Stop()
-	g.Dir = t.TempDir()
-	data, err := zstd.DecodeTo(nil, []byte(source(t, file)))
-	if err == nil {
-		err = os.WriteFile(filepath.Join(g.Dir, store.FileName), data, 0o600)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	g.Dir = storetest.Unpack(t, file)
 	g.Restart()
 	return g
 }

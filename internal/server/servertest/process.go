@@ -53,6 +53,7 @@ func serve(dir string) error {
 type Process struct {
 	// URL and MetricsURL are set by AwaitReady.
 	URL, MetricsURL string
+	ID              int
 	Kill            func()
 
 	t      testing.TB
@@ -82,6 +83,7 @@ func Launch(t testing.TB, dir string, settings ...string) *Process {
 	p.output, err = child.StdoutPipe()
 	check(t, err)
 	check(t, child.Start())
+	p.ID = child.Process.Pid
 	p.Kill = sync.OnceFunc(func() {
 		check(t, child.Process.Kill())
 		_ = child.Wait() // reports the kill

@@ -60,6 +60,7 @@ func start(t testing.TB, network server.Network, client *http.Client, edits []fu
 	t.Helper()
 	g := &Grid{t: t, Dir: t.TempDir(), settings: config.Default(), network: network, HTTP: client}
 	g.settings.Listen, g.settings.Metrics = "127.0.0.1:0", "127.0.0.1:0"
+	g.settings.BackupHours = 0
 	g.start(edits)
 	panics := contain.Panics()
 	t.Cleanup(func() {

@@ -1,0 +1,25 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/skerry-grid/skerry/region/session"
+)
+
+// What tests need to plug in a feature that is faulty, and to set the wall clock.
+
+func (s *Server) Router() *session.Router { return s.router }
+
+func (s *Server) HandleFunc(pattern string, handler http.HandlerFunc) {
+	s.mux.HandleFunc(pattern, handler)
+}
+
+func (s *Server) Keep(loop func(context.Context)) { s.keep(loop) }
+
+func (s *Server) Every(trouble string, work func(context.Context) error) {
+	s.every(time.Second, trouble, work)
+}
+
+func (s *Server) SeeClockJump(by time.Duration) error { return s.clock.look(s.life, by) }

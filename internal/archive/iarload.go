@@ -95,6 +95,7 @@ func (l *inventoryLoad) read(ctx context.Context, b *bundle) error {
 	return inParallel(ctx, files, l.progress("Reading items", len(files)), func(e entry) (func(), error) {
 		var file itemFile
 		err := readDocument(b, e, &file)
+		file.shorten()
 		return func() { l.take(&file, e) }, err
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/region/prim"
 )
 
 const (
@@ -59,6 +60,13 @@ func fileOf(i inventory.Item) *itemFile {
 		InvType: i.Kind, AssetType: i.AssetType, CreatorID: p.CreatorID.String(), CreationDate: min(i.Created, math.MaxInt32),
 		Flags: int64(int32(i.Flags)), SaleType: i.SaleType, SalePrice: i.SalePrice, BasePermissions: int64(p.Base),
 		CurrentPermissions: int64(p.Owner), EveryOnePermissions: int64(p.Everyone), NextPermissions: int64(p.Next),
+	}
+}
+
+// shorten drops what no inventory could keep, since all of an archive's items are in memory at once.
+func (f *itemFile) shorten() {
+	for _, text := range []*string{&f.Name, &f.Description, &f.CreatorUUID, &f.CreatorData} {
+		*text = prim.Cut(*text, 2*inventory.MaxText)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 const (
 	ErrDivide         = agent.Refusal("To divide land, select a part of one parcel.")
 	ErrJoin           = agent.Refusal("To join land, select two or more parcels that have the same owner.")
-	ErrTooManyParcels = agent.Refusal("This region has as many parcels as it can hold.")
+	ErrTooManyParcels = agent.Refusal("A region holds at most 4,096 parcels.")
 )
 
 // A Rect is an area in whole metres. Its east and north edges are outside it.

@@ -38,10 +38,21 @@ func AppendItem(dst []byte, item inventory.Item) []byte {
 		inventory.CleanText(item.Name), inventory.CleanText(item.Description), item.Created)
 }
 
+const itemKey = "inv_item"
+
+func countItems(text string) (count int) {
+	for line := range strings.Lines(text) {
+		if key, _ := keyAndValue(line); key == itemKey {
+			count++
+		}
+	}
+	return count
+}
+
 // ParseItems reads every item in a text that AppendItem or a viewer wrote. What it cannot read is zero.
 func ParseItems(text string) (items []inventory.Item) {
 	for line := range strings.Lines(text) {
-		if key, value := keyAndValue(line); key == "inv_item" {
+		if key, value := keyAndValue(line); key == itemKey {
 			items = append(items, inventory.Item{})
 		} else if len(items) > 0 {
 			setField(&items[len(items)-1], key, value)

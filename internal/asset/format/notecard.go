@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/skerry-grid/skerry/internal/inventory"
 )
@@ -38,7 +37,7 @@ func ParseNotecard(data []byte) (Notecard, error) {
 	if err != nil || length > len(text) {
 		return Notecard{}, cutShort
 	}
-	if strings.Count(head, "inv_item") > MaxEmbedded {
+	if countItems(head) > MaxEmbedded {
 		return Notecard{}, fmt.Errorf("it holds more than %d items", MaxEmbedded)
 	}
 	card := Notecard{Text: string(text[:length]), Items: ParseItems(head)}

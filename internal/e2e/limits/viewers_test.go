@@ -1,0 +1,111 @@
+package limits
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+// alerted sends messages on the fake clock, and returns the first refusal that they bring.
+func alerted(u *e2e.User, messages ...msg.Message) error {
+	for _, m := range messages {
+		u.Send(m)
+	}
+	time.Sleep(time.Second)
+	var told []error
+	for _, m := range viewer.Take[*msg.AgentAlertMessage](u.Viewer) {
+		told = append(told, errors.New(m.AlertData.Message))
+	}
+	for _, m := range viewer.Take[*msg.AlertMessage](u.Viewer) {
+		told = append(told, errors.New(m.AlertData.Message))
+	}
+	return errors.Join(told...)
+}
+
+// burst sends n of a message at once, after a pause that refills any allowance.
+func burst(u *e2e.User, next func() msg.Message) func(int) error {
+	return func(n int) error {
+		time.Sleep(21 * time.Minute)
+		for range n - 1 {
+			u.Send(next())
+		}
+		return alerted(u, next())
+	}
+}
+
+func instant(dialog uint8, to uuid.UUID, text string) msg.Message {
+	return &msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{Dialog: dialog, ToAgentID: to, ID: to, Message: text}}
+}
+
+func TestMessages(t *testing.T) {
+	t.Parallel()
+	const text, friendship = 0, 38
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann, bob := g.Join("Ann Ash"), g.Join("Bob Birch")
+		fill(t, g, 4999, `INSERT INTO mutes (muted_id, owner_id, name, kind, allowed) VALUES ($1, $2, 'x', 1, 0)`, ann.ID)
+		fill(t, g, 4999, `INSERT INTO friendships (friend_id, owner_id, rights, secret) VALUES ($1, $2, 1, '')`, ann.ID)
+		fill(t, g, 249, `INSERT INTO friend_offers (from_id, to_id, secret, made_at) VALUES ($1, $2, '', 2000000000)`, g.Admin.ID)
+		hold(t,
+			edge{"an instant message", 3000, "3,000 bytes", func(n int) error { return alerted(ann, instant(text, bob.ID, xs(n))) }},
+			edge{"a block list", 5000, "5000 entries", counted(4999, func(int) error {
+				return alerted(ann, &msg.UpdateMuteListEntry{MuteData: msg.UpdateMuteListEntryMuteData{MuteID: uuid.New(), MuteName: "x", MuteType: 1}})
+			})},
+			edge{"open offers", 250, "too many offers", counted(249, func(i int) error {
+				return alerted([]*e2e.User{ann, bob}[i%2], instant(friendship, g.Admin.ID, ""))
+			})},
+			edge{"friends", 5000, "5000 people", counted(4999, func(i int) error {
+				offerer := g.Join("Cat " + xs(i%2+1))
+				return errors.Join(alerted(offerer, instant(friendship, ann.ID, "")),
+					alerted(ann, &msg.AcceptFriendship{TransactionBlock: msg.AcceptFriendshipTransactionBlock{TransactionID: offerer.ID}}))
+			})},
+			edge{"chat at once", 100, "too fast", burst(ann, func() msg.Message {
+				return &msg.ChatFromViewer{ChatData: msg.ChatFromViewerChatData{Message: "x", Channel: 1}}
+			})},
+			edge{"instant messages at once", 100, "too fast", burst(ann, func() msg.Message { return instant(text, bob.ID, "x") })},
+		)
+	})
+}
+
+func TestRequests(t *testing.T) {
+	t.Parallel()
+	g := e2e.Start(t)
+	u := g.Login(g.Admin)
+	post := func(name string, request llsd.Value) error { return only(u.Post(u.Ctx(), name, request)) }
+	hold(t,
+		edge{"a capability's request", 1 * mib, "1024 KiB", func(n int) error {
+			// The server answers from the length alone, and may close before a body that it does not want is sent.
+			return only(u.Do(u.Ctx(), http.MethodPost, u.Region().Capability("FetchInventory2"), http.Header{"Expect": {"100-continue"}}, []byte(padded(n, "{", "}"))))
+		}},
+		edge{"items in a fetch", 4096, "at most 4096", func(n int) error { return post("FetchInventory2", llsd.Map{"items": make(llsd.Array, n)}) }},
+		edge{"folders in a fetch", 4096, "at most 4096", func(n int) error {
+			return post("FetchInventoryDescendents2", llsd.Map{"folders": make(llsd.Array, n)})
+		}},
+		edge{"materials", 255, "255 entries", func(n int) error { return post("RenderMaterials", llsd.Map{"Zipped": llsd.Zip(make(llsd.Array, n))}) }},
+		edge{"hover height in cm", 300, "at most 3 m", func(n int) error { return post("AgentPreferences", llsd.Map{"hover_height": llsd.Real(n) / 100}) }},
+		edge{"names", 512, "at most 512", func(n int) error {
+			query := url.Values{}
+			for range n {
+				query.Add("ids", uuid.NewString())
+			}
+			return only(u.Call(u.Ctx(), http.MethodGet, "GetDisplayNames", "?"+query.Encode(), nil))
+		}},
+		edge{"an XML-RPC call", 64 * kib, "over 64 KiB", func(n int) error {
+			call := padded(n, "<methodCall><methodName>unknown</methodName><params><param><value><struct/></value></param></params>", "</methodCall>")
+			response, err := u.Do(u.Ctx(), http.MethodPost, g.URL, nil, []byte(call))
+			if answer := string(response.Body); !strings.Contains(answer, "no such method") {
+				return errors.New(answer)
+			}
+			return err
+		}},
+	)
+}

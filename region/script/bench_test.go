@@ -30,6 +30,8 @@ var workResults = map[string]string{
 	"menu":       "183 <<, Stop, >>, Rumba, Jive, Club dance.., Salsa 1, Salsa 2, Cha-cha, Waltz, Slow foxtrot, Tango arge..",
 	"lookups":    "Visitor33 Resident has 68 points",
 	"json":       "Ann Resident: Oak table, sent",
+	"relay":      "detach/tplure:Ann @tplure:Ann=add,ok",
+	"board":      "Best laps; 1. Ann Ash   1:01; 2. Cy Cedar  1:02",
 }
 
 func TestTheWorkloadsComputeWhatTheyShould(t *testing.T) {

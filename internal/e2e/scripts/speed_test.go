@@ -81,7 +81,7 @@ func TestSpeedOfWork(t *testing.T) {
 		r.Derez(e2e.Delete, cube)
 	}
 	run("events", r.script("A", rally), r.script("B", rally))
-	for _, name := range []string{"strings", "letters", "lists", "parsing", "notecard", "menu", "lookups", "json", "arithmetic"} {
+	for _, name := range []string{"strings", "letters", "lists", "parsing", "notecard", "menu", "lookups", "json", "relay", "board", "arithmetic"} {
 		run(name, r.script(name, source(t, "../../../region/script/testdata/work", name+".lsl")+loop))
 	}
 }

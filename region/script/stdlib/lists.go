@@ -49,7 +49,7 @@ func replaceRange(c call, argument int, inserted lsl.List) {
 }
 
 func sublist(c call, r span) lsl.List {
-	list := c.List(0)
+	list := c.Glance(0)
 	if r.outside {
 		return append(append(c.NewList(len(list)-(r.high-r.low)), list[:r.low]...), list[r.high:]...)
 	}

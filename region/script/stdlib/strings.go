@@ -13,7 +13,7 @@ import (
 func defineStrings(l library) {
 	l.Int("llStringLength", func(c call) int32 {
 		s, ascii := c.Characters(0)
-		return int32(ascii + characters(s[ascii:]))
+		return int32(ascii + utf8.RuneCountInString(s[ascii:]))
 	})
 	l.Text("llGetSubString", func(c call) string { return substring(c, false) })
 	l.Text("llDeleteSubString", func(c call) string { return substring(c, true) })
@@ -32,7 +32,7 @@ func defineStrings(l library) {
 		s, ascii := c.Characters(0)
 		i := int(c.Int(1))
 		if i < 0 {
-			i += ascii + characters(s[ascii:])
+			i += ascii + utf8.RuneCountInString(s[ascii:])
 		}
 		if at := offsetPast(s, ascii, max(i, 0)); i >= 0 && at < len(s) {
 			r, _ := utf8.DecodeRuneInString(s[at:])
@@ -81,18 +81,10 @@ func recase(c call, first byte, general func(string) string) string {
 	return text
 }
 
-// characters counts them in a text that is known not to start with ASCII.
-func characters(s string) (n int) {
-	for range s {
-		n++
-	}
-	return n
-}
-
 // length counts characters.
 func length(s string) int {
 	ascii := vm.ASCIIPrefix(s)
-	return ascii + characters(s[ascii:])
+	return ascii + utf8.RuneCountInString(s[ascii:])
 }
 
 // offset returns the byte at which a character starts, or len(s) if there is no such character.
@@ -167,14 +159,16 @@ func characterIndex(c call) int32 {
 
 func substring(c call, deleting bool) string {
 	s, ascii := c.Characters(0)
-	count := len(s)
-	if ascii < len(s) {
-		count = ascii + characters(s[ascii:])
+	start, end := c.Int(1), c.Int(2)
+	count := len(s) // an upper bound is enough, unless an index counts from the end
+	if ascii < len(s) && (start < 0 || end < 0) {
+		count = ascii + utf8.RuneCountInString(s[ascii:])
 	}
-	r := newSpan(c.Int(1), c.Int(2), count)
+	r := newSpan(start, end, count)
 	low, high := r.low, r.high
 	if ascii < high {
-		low, high = offsetPast(s, ascii, low), offsetPast(s, ascii, high)
+		low = offsetPast(s, ascii, r.low)
+		high = low + offset(s[low:], r.high-r.low)
 	}
 	switch {
 	case r.outside == deleting:

@@ -23,15 +23,16 @@ type Call struct {
 	work    int // that this call has been afforded
 	err     error
 
+	scanned scanned
+
 	// These last for one Run.
 	host    Host
 	nursery *nursery
 	used    used
-	scanned scanned
 }
 
-// libraryFuel is the least that a call to the library costs.
-const libraryFuel = 10
+// libraryFuel is the least that a call to the library costs, and hostFuel what a Host adds to that.
+const libraryFuel, hostFuel = 10, 15
 
 // Function returns what was called.
 func (c *Call) Function() *lsl.Function { return c.site.Library }
@@ -73,17 +74,20 @@ func (c *Call) ID(i int) uuid.UUID { return lsl.ParseKey(c.Text(i)) }
 
 // List reads a list, and charges for a pass over it.
 func (c *Call) List(i int) lsl.List {
-	list := c.lists[c.argument(i, lsl.TypeList)]
+	list := c.Glance(i)
 	c.fuel -= 4 * len(list)
 	return list
 }
 
+// Glance reads a list of which little is looked at.
+func (c *Call) Glance(i int) lsl.List { return c.lists[c.argument(i, lsl.TypeList)] }
+
 // Length is that of a list argument.
-func (c *Call) Length(i int) int { return len(c.lists[c.argument(i, lsl.TypeList)]) }
+func (c *Call) Length(i int) int { return len(c.Glance(i)) }
 
 // Element reads the element of the list argument i that argument i+1 indexes.
 func (c *Call) Element(i int) lsl.Value {
-	element := c.lists[c.argument(i, lsl.TypeList)].At(c.Int(i + 1))
+	element := c.Glance(i).At(c.Int(i + 1))
 	c.fuel -= fuelFor(element.Size())
 	return element
 }

@@ -37,40 +37,37 @@ func (c *Call) compound(in Instruction, function *Function) {
 	}
 }
 
-func (c *Call) setList(register uint16, list lsl.List) {
-	c.nursery.keepIn(list, list)
-	c.lists[register] = list
+func (c *Call) setList(register uint16, list lsl.List) { c.setLonger(register, list, 0) }
+
+// grown copies a list to where it has room for so many more elements. Building
+// a list by repeated appending takes linear time.
+func (c *Call) grown(list lsl.List, elements int) lsl.List {
+	length := len(list) + elements
+	grown := append(c.NewList(max(length+length/2, 4)), list...)
+	c.nursery.keepIn(grown, grown)
 	c.allocated(list.Size())
+	return grown
 }
 
-// extended returns a list that is head followed by room for so many elements, and the bytes that this
-// newly took. Building a list by repeated appending takes linear time.
-func (c *Call) extended(head lsl.List, elements int) (_ lsl.List, bytes int) {
-	if head.HasRoom(elements) {
-		return head, 0
-	}
-	length := len(head) + elements
-	return append(c.NewList(max(length+length/2, 4)), head...), head.Size()
-}
-
-// setExtended follows the appending of elements, from an index on, to what extended returned.
-func (c *Call) setExtended(register uint16, list lsl.List, from, bytes int) {
-	if bytes > 0 {
-		c.nursery.keepIn(list, list[:from])
-	}
+// setLonger sets a register to a list whose elements from an index on are new.
+func (c *Call) setLonger(register uint16, list lsl.List, from int) {
 	c.nursery.keepIn(list, list[from:])
 	c.lists[register] = list
-	c.allocated(bytes + list[from:].Size())
+	c.allocated(list[from:].Size())
 }
 
 func (c *Call) joinLists(register uint16, head, tail lsl.List) {
-	list, bytes := c.extended(head, len(tail))
-	c.setExtended(register, append(list, tail...), len(head), bytes)
+	if !head.HasRoom(len(tail)) {
+		head = c.grown(head, len(tail))
+	}
+	c.setLonger(register, append(head, tail...), len(head))
 }
 
 func (c *Call) appendTo(register uint16, head lsl.List, elements []Operand) {
-	list, bytes := c.extended(head, len(elements))
-	c.setExtended(register, c.values(list, elements), len(head), bytes)
+	if !head.HasRoom(len(elements)) {
+		head = c.grown(head, len(elements))
+	}
+	c.setLonger(register, c.values(head, elements), len(head))
 }
 
 func (c *Call) makeVector(register uint16, operands []Operand) {

@@ -198,16 +198,24 @@ func (m *Machine) Run(fuel int, host Host) (burnt int, err error) {
 		at := m.stack.frame
 		err = &Fault{Line: at.function.Lines[max(at.pc-1, 0)], Err: c.err}
 	}
+	return burnt + m.endRun(finished || err != nil), err
+}
+
+// endRun gives the nursery back, and returns the fuel that this took.
+func (m *Machine) endRun(eventEnded bool) (burnt int) {
+	c := &m.stack.call
 	n, u := c.nursery, c.used
-	c.nursery, c.used, c.scanned = nil, used{}, scanned{}
-	if finished || err != nil {
+	c.nursery, c.used = nil, used{}
+	if eventEnded {
 		m.abandon()
-	} else {
-		m.stack.trim()
 	}
 	if u != (used{}) {
-		burnt += m.evacuate(n)
+		burnt = m.evacuate(n)
 	}
 	n.release(u)
-	return burnt, err
+	if !eventEnded {
+		m.stack.trim()
+		c.forgetScanned()
+	}
+	return burnt
 }

@@ -73,30 +73,32 @@ func (c *Call) Piece(piece, whole string) string {
 	if len(piece) == len(whole) || c.nursery.holdsText(piece) {
 		return piece
 	}
-	return c.copied(piece)
-}
-
-func (c *Call) copied(original string) string {
-	text, bytes := c.NewText(len(original))
-	copy(bytes, original)
+	text, bytes := c.NewText(len(piece))
+	copy(bytes, piece)
 	return text
 }
 
 // NewList returns an empty list with that capacity.
 func (c *Call) NewList(capacity int) lsl.List {
+	const longest = 128 // a longer one would use up so much fuel that it is soon copied out again
 	from := c.used.values
-	if from+capacity > nurseryValues || capacity == 0 {
+	if from+capacity > nurseryValues || capacity == 0 || capacity > longest {
 		return make(lsl.List, 0, capacity)
 	}
 	c.used.values += capacity
 	return c.nursery.values[from : from : from+capacity]
 }
 
-// DraftList and FinishList are Draft and Finish for a list.
-func (c *Call) DraftList() lsl.List { return c.NewList(nurseryValues - c.used.values) }
+// DraftList is Draft for a list.
+func (c *Call) DraftList() lsl.List {
+	from := c.used.values
+	c.used.values = nurseryValues
+	return c.nursery.values[from:from]
+}
 
+// FinishList is Finish for a list.
 func (c *Call) FinishList(draft lsl.List) lsl.List {
-	if !c.nursery.holdsList(draft) {
+	if cap(draft) == 0 || !c.nursery.holdsList(draft) {
 		return append(lsl.List(nil), draft...)
 	}
 	c.used.values = nurseryValues - cap(draft) + len(draft)
@@ -105,9 +107,12 @@ func (c *Call) FinishList(draft lsl.List) lsl.List {
 
 // keepIn follows the writing of elements, which are a part of list.
 func (n *nursery) keepIn(list, elements lsl.List) {
-	if n.holdsList(list) {
-		return
+	if !n.holdsList(list) {
+		n.moveTexts(elements)
 	}
+}
+
+func (n *nursery) moveTexts(elements lsl.List) {
 	for i := range elements {
 		if v := &elements[i]; n.holdsText(v.Content()) {
 			*v = lsl.WithContent(v.Type(), strings.Clone(v.Content()))
@@ -141,7 +146,7 @@ func (m *mover) list(register *lsl.List) {
 	}
 	move := func() lsl.List {
 		old := append(make(lsl.List, 0, cap(young)), young...)
-		m.keepIn(old, old)
+		m.moveTexts(old)
 		return old
 	}
 	if !isShareable(young) {
@@ -198,6 +203,7 @@ func (c *Call) callHost() {
 			mover.list(&c.lists[arg.Register])
 		}
 	}
+	c.fuel -= hostFuel
 	before := c.used
 	c.used = used{nurseryBytes, nurseryValues}
 	c.host.CallLibrary(c)

@@ -18,7 +18,7 @@ type Replacement struct {
 // Splice sets the result to the list in the first argument, with [low, high) replaced. It edits the
 // list where it lies if that is about to be overwritten and nothing else can see it.
 func (c *Call) Splice(low, high int, inserted lsl.List) {
-	list, r := c.lists[c.argument(0, lsl.TypeList)], c.site.Replaces
+	list, r := c.Glance(0), c.site.Replaces
 	length, spare := len(list)-(high-low)+len(inserted), 0
 	if r != nil {
 		registers := c.lists

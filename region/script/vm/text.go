@@ -2,6 +2,7 @@ package vm
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/skerry-grid/skerry/region/script/lsl"
 )
@@ -67,7 +68,11 @@ func (c *Call) value(o Operand) lsl.Value {
 
 func (c *Call) values(dst lsl.List, operands []Operand) lsl.List {
 	for _, o := range operands {
-		dst = append(dst, c.value(o))
+		if o.Type < lsl.TypeVector {
+			dst = append(dst, c.scalar(o))
+		} else {
+			dst = append(dst, c.value(o))
+		}
 	}
 	return dst
 }
@@ -94,10 +99,18 @@ func ASCIIPrefix(s string) int {
 	return n
 }
 
-// scanned is the last long text that Characters looked through in this Run.
+// scanned is the last long text that Characters looked through.
 type scanned struct {
 	span
 	ascii int
+}
+
+// forgetScanned follows a Run. Only a text that a register still holds is sure to be the same one next time.
+func (c *Call) forgetScanned() {
+	same := func(text string) bool { return textSpan(text) == c.scanned.span }
+	if c.scanned.length > 0 && !slices.ContainsFunc(c.texts, same) && !slices.ContainsFunc(c.machine.globals.texts, same) {
+		c.scanned = scanned{}
+	}
 }
 
 // Characters reads a string, and how many bytes at its start are ASCII. A loop
@@ -111,6 +124,6 @@ func (c *Call) Characters(i int) (text string, ascii int) {
 		c.scanned = scanned{s, ASCIIPrefix(text)}
 		c.fuel -= fuelFor(len(text))
 	}
-	c.fuel -= len(text) - c.scanned.ascii // which has to be decoded
+	c.fuel -= fuelFor(len(text) - c.scanned.ascii) // which has to be decoded
 	return text, c.scanned.ascii
 }

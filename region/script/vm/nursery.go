@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -78,12 +79,12 @@ func (c *Call) Piece(piece, whole string) string {
 	return text
 }
 
-// NewList returns an empty list with that capacity.
+// NewList returns an empty list with at least that capacity.
 func (c *Call) NewList(capacity int) lsl.List {
 	const longest = 128 // a longer one would use up so much fuel that it is soon copied out again
 	from := c.used.values
 	if from+capacity > nurseryValues || capacity == 0 || capacity > longest {
-		return make(lsl.List, 0, capacity)
+		return slices.Grow(lsl.List(nil), capacity)
 	}
 	c.used.values += capacity
 	return c.nursery.values[from : from : from+capacity]

@@ -89,10 +89,11 @@ func (c *Client) region(ctx context.Context, grid Grid, id, traveller uuid.UUID,
 	return region, err
 }
 
-func (c *Client) homeOf(ctx context.Context, visitor agent.Identity) (region farRegion, position, lookAt mgl32.Vec3, err error) {
+func (c *Client) homeOf(ctx context.Context, visitor agent.Session) (region farRegion, position, lookAt mgl32.Vec3, err error) {
 	home := Grid(visitor.HomeURL)
 	err = c.do(ctx, stepHome, visitor.HomeURL, func(ctx context.Context) error {
-		answer, err := c.ask(ctx, home, "get_home_region", xmlrpc.Fields{"userID": visitor.ID.String()}, "you have no home region")
+		answer, err := c.ask(ctx, home, "get_home_region",
+			xmlrpc.Fields{"userID": visitor.ID.String(), "sessionID": visitor.SessionID.String()}, "you have no home region")
 		if err == nil {
 			region, err = c.readRegion(ctx, home, answer)
 			position, lookAt = mgl32.Vec3(wire.ParseVector(answer["position"])), mgl32.Vec3(wire.ParseVector(answer["lookAt"]))

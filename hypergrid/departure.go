@@ -47,7 +47,7 @@ func (s *Service) goal(to farRegion, position, lookAt mgl32.Vec3) travel.Goal {
 
 // Home finds a visitor's home.
 func (s *Service) Home(ctx context.Context, visitor agent.Session) (travel.Goal, error) {
-	to, position, lookAt, err := s.homeOf(ctx, visitor.Identity)
+	to, position, lookAt, err := s.homeOf(ctx, visitor)
 	return s.goal(to, position, lookAt), err
 }
 

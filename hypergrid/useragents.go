@@ -13,6 +13,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
@@ -153,25 +154,40 @@ func (s *Service) logOutAbroad(r *http.Request, call xmlrpc.Fields) error {
 	return errNoVisit
 }
 
-// serveHome answers only for someone who is travelling.
+// serveHome names a traveller's home to a grid on their journey. Anyone else gets the place where
+// newcomers start: that tells nothing, and still leads home from a machine that is not known.
 func (s *Service) serveHome(r *http.Request, call xmlrpc.Fields) any {
 	ctx := r.Context()
-	visits, err := s.visits.all(ctx, "agent_id = $2", parseID(call["userID"]))
-	if err != nil {
-		return refusalFields(err)
-	} else if len(visits) == 0 {
-		return refusalFields(errNoVisit)
-	}
-	home, err := s.config.Guide.Home(ctx, visits[0].who)
+	home, err := s.homeFor(r, parseID(call["userID"]), parseID(call["sessionID"]))
 	var answer xmlrpc.Fields
 	if err == nil {
-		answer, err = s.describe(ctx, home.Spot.Region)
+		answer, err = s.describe(ctx, home.Region)
 	}
 	if err != nil {
 		return refusalFields(err)
 	}
-	answer["position"], answer["lookAt"] = wire.Vector(home.Spot.Position).String(), wire.Vector(home.Spot.LookAt).String()
+	answer["position"], answer["lookAt"] = wire.Vector(home.Position).String(), wire.Vector(home.LookAt).String()
 	return answer
+}
+
+// homeFor knows a Skerry by the session, and OpenSimulator, which sends none, by its address.
+func (s *Service) homeFor(r *http.Request, resident, session uuid.UUID) (atlas.Spot, error) {
+	visits, err := s.visits.all(r.Context(), "agent_id = $2", resident)
+	if err != nil {
+		return atlas.Spot{}, err
+	}
+	nearby, err := s.visits.all(r.Context(), "visit_key IN (SELECT visit_key FROM visit_addresses WHERE address = $2)", caller(r).String())
+	if err != nil {
+		return atlas.Spot{}, err
+	}
+	var who agent.Session // nobody, who has no home of their own
+	for _, v := range visits {
+		if v.who.SessionID == session || slices.ContainsFunc(nearby, func(near visit) bool { return near.key == v.key }) {
+			who = v.who
+		}
+	}
+	home, err := s.config.Guide.Home(r.Context(), who)
+	return home.Spot, err
 }
 
 // Evict ends a resident's login wherever it is. Another grid cannot be made to drop the avatar, but

@@ -36,7 +36,13 @@ type Probe struct {
 // Mount has the server answer the probe.
 func (p *Probe) Mount(mux *route.Mux) {
 	p.path = "/probe/" + rand.Text()
-	mux.HandleFunc("GET "+p.path, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	mux.HandleFunc("GET /probe/{secret}", func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == p.path {
+			w.WriteHeader(http.StatusNoContent)
+		} else {
+			http.NotFound(w, r)
+		}
+	})
 }
 
 // Run makes the checks. It takes a few seconds if something is wrong.

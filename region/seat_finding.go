@@ -25,6 +25,21 @@ const (
 
 var skyward = mgl32.Vec3{0, 0, 1}
 
+// ChooseSeat is Sit for someone's own wish. On an object that has seats which only scripts may
+// fill, it takes one of the other sit targets or none.
+func (tx *Tx) ChooseSeat(a *Avatar, p *prim.Prim, offset mgl32.Vec3) error {
+	reserved := func(p *prim.Prim) bool { return p.Details().SitFlags&prim.SitScriptedOnly != 0 }
+	if !slices.ContainsFunc(p.Object.Prims, reserved) {
+		return tx.Sit(a, p, offset)
+	}
+	for _, seat := range append([]*prim.Prim{p}, p.Object.Prims...) {
+		if !reserved(seat) && seat.Details().HasSitTarget() && tx.OnSitTarget(seat) == nil {
+			return tx.Sit(a, seat, offset)
+		}
+	}
+	return ErrNoSeat
+}
+
 func (tx *Tx) findSeat(a *Avatar, p *prim.Prim, offset mgl32.Vec3) (Seat, error) {
 	free := func(p *prim.Prim) bool { return p.Details().HasSitTarget() && tx.OnSitTarget(p) == nil }
 	if free(p) {

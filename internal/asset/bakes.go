@@ -49,17 +49,8 @@ func WearBakes(ctx context.Context, tx store.Tx, owner uuid.UUID, textures []uui
 }
 
 func pruneBakes(ctx context.Context, tx store.Tx, owner uuid.UUID) error {
-	hashes, err := store.All(ctx, tx, store.One[string], `
-		DELETE FROM assets WHERE id IN (
-			SELECT asset_id FROM asset_bakes WHERE worn = false AND used_at < $2
-			UNION SELECT asset_id FROM (
-				SELECT asset_id, row_number() OVER (ORDER BY used_at DESC) AS age FROM asset_bakes WHERE owner_id = $1 AND NOT worn
-			) AS spare WHERE age > $3
-		) RETURNING hash`, owner, time.Now().Add(-spareBakeLife).UnixMicro(), maxSpareBakes)
-	for _, hash := range hashes {
-		if err == nil {
-			_, err = dropBlob(ctx, tx, hash) // a bake is never shelved
-		}
-	}
-	return err
+	return deleteFleeting(ctx, tx, `SELECT asset_id FROM asset_bakes WHERE worn = false AND used_at < $2
+		UNION SELECT asset_id FROM (
+			SELECT asset_id, row_number() OVER (ORDER BY used_at DESC) AS age FROM asset_bakes WHERE owner_id = $1 AND NOT worn
+		) AS spare WHERE age > $3`, owner, time.Now().Add(-spareBakeLife).UnixMicro(), maxSpareBakes)
 }

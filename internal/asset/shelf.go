@@ -21,7 +21,8 @@ func Shelve(ctx context.Context, db *store.DB) (moved int, err error) {
 		hashes, err := store.Get(ctx, db, func(q store.Querier) ([]string, error) {
 			return store.All(ctx, q, store.One[string], `SELECT hash FROM asset_blobs b
 				WHERE annex_key IS NULL AND encoding = 'raw' AND size >= 8192 AND hash > $1
-				AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_bakes ON asset_id = id WHERE hash = b.hash) ORDER BY hash LIMIT $2`, after, shelfBatch)
+				AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_bakes ON asset_id = id WHERE hash = b.hash)
+				AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_drawings ON asset_id = id WHERE hash = b.hash) ORDER BY hash LIMIT $2`, after, shelfBatch)
 		})
 		if err != nil || len(hashes) == 0 {
 			return moved, err

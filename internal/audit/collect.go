@@ -102,7 +102,7 @@ func markUsed(ctx context.Context, q store.Querier, s *search) error {
 		return err
 	}
 	for _, table := range tables {
-		if slices.Contains([]string{"assets", "asset_blobs", "asset_quarantine", "foreign_names", "quota_assets"}, table.Name) {
+		if slices.Contains([]string{"assets", "asset_blobs", "asset_drawings", "asset_quarantine", "foreign_names", "quota_assets"}, table.Name) {
 			continue
 		}
 		if err := table.Each(ctx, q, s.lookInRow); err != nil {

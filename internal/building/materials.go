@@ -62,15 +62,19 @@ type MaterialEdit struct {
 	Material llsd.Map
 }
 
-// SetMaterials makes all of the edits or none. Each material is an asset that is named after its
-// content, as in OpenSimulator, so that it travels with its object.
+// MaterialAsset is named after its content, as in OpenSimulator, so that it travels with its object.
+func MaterialAsset(creator uuid.UUID, material llsd.Map) asset.Asset {
+	data := llsd.AppendXML(nil, plainMaterial(material))
+	return asset.Asset{ID: uuid.NewSHA1(uuid.Nil, data), Type: asset.FaceMaterial, CreatorID: creator, Data: data}
+}
+
+// SetMaterials makes all of the edits or none.
 func (s *Service) SetMaterials(ctx context.Context, r *region.Region, who uuid.UUID, edits []MaterialEdit) error {
 	ids, assets := make([]uuid.UUID, len(edits)), []asset.Asset(nil)
 	for i, edit := range edits {
 		if edit.Material != nil {
-			data := llsd.AppendXML(nil, plainMaterial(edit.Material))
-			ids[i] = uuid.NewSHA1(uuid.Nil, data)
-			assets = append(assets, asset.Asset{ID: ids[i], Type: asset.FaceMaterial, CreatorID: who, Data: data})
+			made := MaterialAsset(who, edit.Material)
+			ids[i], assets = made.ID, append(assets, made)
 		}
 	}
 	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {

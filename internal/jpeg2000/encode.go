@@ -1,15 +1,16 @@
-// Package jpeg2000 does the two things with viewers' image format that the map needs: it writes a
-// small picture, and reads the coarsest level of a texture. It follows ITU-T T.800.
+// Package jpeg2000 does the two things with viewers' image format that the server needs: it writes a
+// square picture, and reads the coarsest level of a texture. It follows ITU-T T.800.
 package jpeg2000
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"math/bits"
 )
 
-// Side is the width and height of the pictures that Encode writes.
-const Side = 256
+// The least and the greatest width of the pictures that Encode writes.
+const MinSide, MaxSide = 64, 1024
 
 const (
 	levels = 5
@@ -30,44 +31,60 @@ const (
 // The orders of packets in which the coarsest level comes first.
 const byLayer, byLevelThenLayer, byLevelThenComponent = 0, 1, 2
 
-type plane [Side * Side]int32
+type plane struct {
+	side   int
+	values []int32
+}
 
-// Encode writes the top left Side by Side pixels of a picture, without their opacity.
+// Encode writes a square picture whose side is a power of two, with its opacity if that is not full.
 func Encode(picture *image.RGBA) []byte {
-	var planes [3]plane
-	for i := range planes[0] {
-		c := picture.RGBAAt(i%Side, i/Side)
+	const opacity = 3
+	width, planes := picture.Rect.Dx(), make([]plane, opacity+1)
+	for i := range planes {
+		planes[i] = plane{width, make([]int32, width*width)}
+	}
+	for i := range width * width {
+		c := picture.RGBAAt(i%width, i/width)
+		if a := uint32(c.A); a > 0 && a < 255 {
+			c.R, c.G, c.B = uint8(uint32(c.R)*255/a), uint8(uint32(c.G)*255/a), uint8(uint32(c.B)*255/a)
+		}
 		r, g, b := int32(c.R)-128, int32(c.G)-128, int32(c.B)-128
-		planes[0][i], planes[1][i], planes[2][i] = (r+2*g+b)>>2, b-g, r-g
+		planes[0].values[i], planes[1].values[i], planes[2].values[i], planes[opacity].values[i] = (r+2*g+b)>>2, b-g, r-g, int32(c.A)-128
+	}
+	if picture.Opaque() {
+		planes = planes[:opacity]
 	}
 	var packets []byte
 	for i := range planes {
 		planes[i].transform()
-		packets = appendPacket(packets, 0, planes[i].block(smooth, Side>>levels, 0, 0))
+		packets = appendPacket(packets, 0, planes[i].block(smooth, width>>levels, 0, 0))
 	}
-	for side := Side >> levels; side < Side; side *= 2 { // of each band
-		dropped, blocks := side/blockSide, max(side/blockSide, 1) // the lowest bits of fine detail do not show
+	for side := width >> levels; side < width; side *= 2 { // of each band
+		dropped, blocks := 4*side/width, max(side/blockSide, 1) // the lowest bits of fine detail do not show
 		for i := range planes {
+			if i == opacity { // but for those of what is clear
+				dropped = 0
+			}
 			for n := range blocks * blocks {
 				p, x, y := &planes[i], n%blocks*blockSide, n/blocks*blockSide
 				packets = appendPacket(packets, dropped, p.block(across, side, x, y), p.block(down, side, x, y), p.block(diagonal, side, x, y))
 			}
 		}
 	}
-	return wrap(packets)
+	return wrap(packets, uint32(width), len(planes))
 }
 
-func wrap(packets []byte) []byte {
+func wrap(packets []byte, side uint32, components int) []byte {
 	be := binary.BigEndian
 	stream := be.AppendUint16(nil, markStart)
 	segment := func(marker uint16, body ...byte) {
 		stream = append(be.AppendUint16(be.AppendUint16(stream, marker), uint16(2+len(body))), body...)
 	}
 	size := []byte{0, 0}
-	for _, n := range []uint32{Side, Side, 0, 0, Side, Side, 0, 0} { // the picture and its one tile
+	for _, n := range []uint32{side, side, 0, 0, side, side, 0, 0} { // the picture and its one tile
 		size = be.AppendUint32(size, n)
 	}
-	segment(markSize, append(size, 0, 3, 7, 1, 1, 7, 1, 1, 7, 1, 1)...) // three components of eight bits
+	segment(markSize, append(append(size, 0, byte(components)), bytes.Repeat([]byte{7, 1, 1}, components)...)...) // each of eight bits
 	const precincts, colourTransform, blockShift, reversible, precinct = 1, 1, 4, 1, 0x77
 	segment(markCoding, precincts, byLevelThenLayer, 0, 1, colourTransform, levels, blockShift, blockShift, 0, reversible,
 		precinct, precinct, precinct, precinct, precinct, precinct)
@@ -83,18 +100,18 @@ func wrap(packets []byte) []byte {
 
 // transform applies the reversible 5/3 wavelet. Each level leaves its smooth band at the top left.
 func (p *plane) transform() {
-	for side := Side; side > Side>>levels; side /= 2 {
+	for side := p.side; side > p.side>>levels; side /= 2 {
 		for x := range side {
-			split(p[x:], Side, side)
+			split(p.values[x:], p.side, side)
 		}
 		for y := range side {
-			split(p[y*Side:], 1, side)
+			split(p.values[y*p.side:], 1, side)
 		}
 	}
 }
 
 func split(line []int32, step, length int) {
-	var low, high [Side / 2]int32
+	var low, high [MaxSide / 2]int32
 	for i := range length / 2 {
 		high[i] = line[(2*i+1)*step] - (line[2*i*step]+line[min(2*i+2, length-2)*step])>>1
 		low[i] = line[2*i*step] + (high[max(i-1, 0)]+high[i]+2)>>2
@@ -109,7 +126,7 @@ func (p *plane) block(of band, side, x, y int) *block {
 	x, y, side = x+int(of&1)*side, y+int(of>>1)*side, min(side, blockSide)
 	b := newBlock(of, side, side)
 	for i := range side * side {
-		value := p[(y+i/side)*Side+x+i%side]
+		value := p.values[(y+i/side)*p.side+x+i%side]
 		b.samples[b.index(i%side, i/side)] = sample{magnitude: uint32(max(value, -value)), negative: uint32(value) >> 31}
 	}
 	return b

@@ -16,10 +16,10 @@ import (
 	"github.com/skerry-grid/skerry/internal/content"
 )
 
-func paint(colour func(x, y int) color.RGBA) *image.RGBA {
-	picture := image.NewRGBA(image.Rect(0, 0, Side, Side))
-	for i := range Side * Side {
-		picture.SetRGBA(i%Side, i/Side, colour(i%Side, i/Side))
+func paint(side int, colour func(x, y int) color.RGBA) *image.RGBA {
+	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+	for i := range side * side {
+		picture.SetRGBA(i%side, i/side, colour(i%side, i/side))
 	}
 	return picture
 }
@@ -27,12 +27,14 @@ func paint(colour func(x, y int) color.RGBA) *image.RGBA {
 func pictures() map[string]*image.RGBA {
 	random := rand.New(rand.NewPCG(1, 2))
 	return map[string]*image.RGBA{
-		"grey":   paint(func(_, _ int) color.RGBA { return color.RGBA{128, 128, 128, 255} }),
-		"slopes": paint(func(x, y int) color.RGBA { return color.RGBA{uint8(x), uint8(y), uint8(x / 64 * 60), 255} }),
-		"chequer": paint(func(x, y int) color.RGBA {
+		"grey":   paint(256, func(_, _ int) color.RGBA { return color.RGBA{128, 128, 128, 255} }),
+		"slopes": paint(256, func(x, y int) color.RGBA { return color.RGBA{uint8(x), uint8(y), uint8(x / 64 * 60), 255} }),
+		"chequer": paint(256, func(x, y int) color.RGBA {
 			return color.RGBA{uint8((x + y) % 2 * 255), uint8((x + y + 1) % 2 * 255), uint8(x / 3 % 2 * 255), 255}
 		}),
-		"noise": paint(func(_, _ int) color.RGBA {
+		"small":           paint(MinSide, func(x, y int) color.RGBA { return color.RGBA{uint8(4 * x), 0, uint8(4 * y), 255} }),
+		"large and clear": paint(MaxSide, func(x, y int) color.RGBA { return color.RGBA{uint8(x / 200 % 2 * y / 4), 0, 0, uint8(y / 4)} }),
+		"noise": paint(256, func(_, _ int) color.RGBA {
 			return color.RGBA{uint8(random.Uint32()), uint8(random.Uint32()), uint8(random.Uint32()), 255}
 		}),
 	}
@@ -117,7 +119,7 @@ func TestThumbnailsAreOpenJPEGsCoarsestLevel(t *testing.T) {
 
 func TestAPlainPictureKeepsItsColour(t *testing.T) {
 	want := color.NRGBA{200, 30, 90, 255}
-	thumbnail, err := Thumbnail(Encode(paint(func(_, _ int) color.RGBA { return color.RGBA(want) })))
+	thumbnail, err := Thumbnail(Encode(paint(256, func(_, _ int) color.RGBA { return color.RGBA(want) })))
 	if err != nil || thumbnail.NRGBAAt(3, 5) != want {
 		t.Fatal(thumbnail, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/building"
+	"github.com/skerry-grid/skerry/internal/drawing"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/group/desk"
 	"github.com/skerry-grid/skerry/internal/host"
@@ -23,6 +25,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/social"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/travel"
+	"github.com/skerry-grid/skerry/internal/upload"
+	"github.com/skerry-grid/skerry/internal/worldmap"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -38,7 +42,12 @@ type Grid struct {
 	Post     *social.Post
 	Guide    *travel.Guide
 	Desk     *desk.Desk
-	Secret   []byte
+	Friends  *social.Friends
+	Map      *worldmap.Map
+	Easel    *drawing.Easel
+	// Made counts the materials and drawings of each owner's scripts, apart from that person's uploads.
+	Made   *upload.Allowance
+	Secret []byte
 	// Abroad finds a region by a name that has another grid's address in it.
 	Abroad func(ctx context.Context, typed string) (atlas.Region, error)
 }
@@ -122,6 +131,23 @@ func (g Grid) Person(ctx context.Context, id uuid.UUID, name string) (world.Pers
 	chosen, unnamed := g.Profiles.DisplayNames(ctx, found.ID)
 	found.Online, found.DisplayName = offline == nil, chosen[found.ID]
 	return found, errors.Join(err, unnamed)
+}
+
+func (g Grid) AreFriends(ctx context.Context, a, b uuid.UUID) (bool, error) {
+	return g.Friends.AreFriends(ctx, a, b)
+}
+
+func (g Grid) Kick(ctx context.Context, agentID uuid.UUID, reason string) error {
+	return g.Host.Evict(ctx, agentID, reason)
+}
+
+func (g Grid) RegionAt(ctx context.Context, cell atlas.Cell) (atlas.Region, error) {
+	return g.Atlas.At(ctx, cell)
+}
+
+func (g Grid) MapTexture(ctx context.Context, regionID uuid.UUID) (uuid.UUID, error) {
+	const patience = 20 * time.Second
+	return g.Map.Texture(ctx, regionID, patience)
 }
 
 func (g Grid) InviteToGroup(ctx context.Context, group, by, invitee uuid.UUID) error {

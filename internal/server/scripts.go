@@ -8,7 +8,9 @@ import (
 
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/drawing"
 	"github.com/skerry-grid/skerry/internal/scripting"
+	"github.com/skerry-grid/skerry/internal/upload"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/world"
 	"github.com/skerry-grid/skerry/region/session"
@@ -16,11 +18,14 @@ import (
 
 // addScripts runs the scripts in every region's objects.
 func (s *Server) addScripts() {
-	g, secret := s.Grid, s.scriptSecret
+	g, secret, web := s.Grid, s.scriptSecret, s.config.Guard().Client()
 	services := &world.Services{
-		Assets: g.Assets, Metrics: world.NewMetrics(s.registry), Web: s.config.Guard().Client(),
+		Assets: g.Assets, Metrics: world.NewMetrics(s.registry), Web: web,
 		GridName: s.config.GridName, GridURL: s.URL, MachineURL: s.sockets.address.URL.String(), Secret: secret,
-		Grid: scripting.Grid{Grid: g, Building: s.building, Host: s.Host, Post: s.post, Guide: s.guide, Desk: s.groups, Secret: secret, Abroad: s.hypergrid.Search},
+		Grid: scripting.Grid{
+			Grid: g, Building: s.building, Host: s.Host, Post: s.post, Guide: s.guide, Desk: s.groups,
+			Friends: s.friends, Map: s.worldMap, Easel: drawing.NewEasel(web), Made: &upload.Allowance{}, Secret: secret, Abroad: s.hypergrid.Search,
+		},
 	}
 	session.Scripting{Services: services, Directory: g.Accounts, Inventory: g.Inventory}.Route(s.router)
 	waker := &scripting.Waker{DB: g.DB, Host: s.Host, Life: s.life}

@@ -50,7 +50,8 @@ func (m *Map) Texture(ctx context.Context, regionID uuid.UUID, patience time.Dur
 	if err != nil {
 		return uuid.Nil, err
 	}
-	pixels := image.NewRGBA(image.Rect(0, 0, jpeg2000.Side, jpeg2000.Side))
+	const side = 256
+	pixels := image.NewRGBA(image.Rect(0, 0, side, side))
 	scale(pixels, pixels.Rect, whole, whole.Bounds())
 	data := jpeg2000.Encode(pixels)
 	id := uuid.NewSHA1(regionID, data)

@@ -178,18 +178,29 @@ func (d *Day) Without(track int) (*Day, error) {
 }
 
 func (o orbit) at(position float64) mgl32.Vec3 {
-	next, _ := slices.BinarySearchFunc(o, position, func(k orbitKey, p float64) int { return cmp.Compare(k.position, p) })
-	from, to := o[(next+len(o)-1)%len(o)], o[next%len(o)]
+	from, to, share := between(o, func(k orbitKey) float64 { return k.position }, position)
+	return turnBetween(from.rotation, to.rotation, share).Rotate(mgl32.Vec3{1, 0, 0})
+}
+
+// between returns the keys on either side of a position in the day, and how far it is from one to the other.
+func between[K any](keys []K, positionOf func(K) float64, position float64) (from, to K, share float32) {
+	next, _ := slices.BinarySearchFunc(keys, position, func(k K, p float64) int { return cmp.Compare(positionOf(k), p) })
+	from, to = keys[(next+len(keys)-1)%len(keys)], keys[next%len(keys)]
+	start, end := positionOf(from), positionOf(to)
 	if next == 0 {
-		from.position--
-	} else if next == len(o) {
-		to.position++
+		start--
+	} else if next == len(keys) {
+		end++
 	}
-	if from.rotation.Dot(to.rotation) < 0 {
-		to.rotation = to.rotation.Scale(-1) // the short way round
+	return from, to, float32((position - start) / max(end-start, 1e-9))
+}
+
+// turnBetween goes the short way round.
+func turnBetween(from, to mgl32.Quat, share float32) mgl32.Quat {
+	if from.Dot(to) < 0 {
+		to = to.Scale(-1)
 	}
-	share := (position - from.position) / max(to.position-from.position, 1e-9)
-	return mgl32.QuatSlerp(from.rotation, to.rotation, float32(share)).Rotate(mgl32.Vec3{1, 0, 0})
+	return mgl32.QuatSlerp(from, to, share)
 }
 
 // MarshalText gives the stored form, which is LLSD notation.

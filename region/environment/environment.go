@@ -25,7 +25,9 @@ const ErrClock = agent.Refusal("A day lasts from 4 to 168 hours, is offset by up
 // An Environment is a day cycle and the clock that plays it.
 type Environment struct {
 	// Day is nil for a region that has the default day, and for a parcel that has its region's.
-	Day    *Day  `json:"day,omitempty"`
+	Day *Day `json:"day,omitempty"`
+	// Plain is the day without what scripts have overridden in it, or nil if they have not.
+	Plain  *Day  `json:"plain,omitempty"`
 	Length int32 `json:"length"` // seconds
 	Offset int32 `json:"offset"` // seconds added to UTC
 	// Altitudes are where the three upper sky tracks begin, in metres. A parcel uses its region's.
@@ -73,6 +75,7 @@ func (e Environment) Moon(now time.Time) mgl32.Vec3 { return e.Cycle().moon.at(e
 // Apply puts a sky, water or day setting on one track, or on AllTracks. No settings change nothing.
 func (e *Environment) Apply(settings llsd.Map, track int) (err error) {
 	if len(settings) > 0 {
+		e.DropOverrides()
 		e.Day, err = e.Cycle().With(settings, track)
 	}
 	return err
@@ -83,6 +86,7 @@ func (e *Environment) Reset(track int) (err error) {
 	if track == AllTracks {
 		*e = Default()
 	} else if e.Day != nil {
+		e.DropOverrides()
 		e.Day, err = e.Day.Without(track)
 	}
 	return err

@@ -144,6 +144,7 @@ func (d *Details) fields(c codec) {
 	c.text(43, "", &d.unknownInShape)
 	c.flag(44, "SkerryMouselook", &d.ForceMouselook)
 	c.text(45, "", &d.media)
+	integer(c, 60, "SkerrySitFlags", &d.SitFlags)
 }
 
 func (i *Item) fields(c codec) {

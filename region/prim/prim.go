@@ -88,6 +88,7 @@ type Details struct {
 	SitRotation          mgl32.Quat
 	CameraEye, CameraAt  mgl32.Vec3
 	ForceMouselook       bool   // of whoever sits
+	SitFlags             uint8  // those of scripts' SIT_FLAG_ bits that differ from a new prim's
 	TextureAnimation     string // packed as on the wire
 	Particles            string // packed as on the wire
 	MediaURL             string // the version of its media, and who made that
@@ -113,6 +114,9 @@ type Details struct {
 	media                   string // in OpenSimulator's form
 	unknown, unknownInShape string // XML elements that this version does not understand
 }
+
+// SitScriptedOnly, in SitFlags, lets only a script seat someone on the prim.
+const SitScriptedOnly = 0x4
 
 // A Sound is played from a prim.
 type Sound struct {

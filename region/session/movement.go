@@ -15,7 +15,8 @@ func routeMovement(r *Router) {
 	InWorld(r, animate)
 	routeSeats(r)
 	routeBodies(r)
-	r.Ignore(msg.IDAgentHeightWidth, msg.IDAgentFOV, msg.IDAgentPause, msg.IDAgentResume)
+	routeLens(r)
+	r.Ignore(msg.IDAgentPause, msg.IDAgentResume)
 }
 
 // steer takes an AgentUpdate. It allocates nothing and wakes nobody: the next tick finds it.

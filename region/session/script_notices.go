@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/script/world"
+	"github.com/skerry-grid/skerry/region/terrain"
 )
 
 // maxOpenDialogs is how many prims' dialogs one viewer may still answer. The oldest makes room.
@@ -73,9 +74,13 @@ func (v scriptViewers) Show(tx *region.Tx, to uuid.UUID, notice world.Notice) {
 	case world.WebPage:
 		s.Send(&msg.LoadURL{Data: msg.LoadURLData{ObjectName: n.From.Name, ObjectID: n.From.ID, OwnerID: n.From.Owner, Message: n.Text, URL: n.URL}})
 	case world.Place:
-		s.Send(&msg.ScriptTeleportRequest{Data: msg.ScriptTeleportRequestData{
-			ObjectName: n.From.Name, SimName: n.Region, SimPosition: n.Position, LookAt: n.LookAt,
-		}})
+		const showAndFocusMap = 3
+		s.Send(&msg.ScriptTeleportRequest{
+			Data:    msg.ScriptTeleportRequestData{ObjectName: n.From.Name, SimName: n.Region, SimPosition: n.Position, LookAt: n.LookAt},
+			Options: []msg.ScriptTeleportRequestOptions{{Flags: showAndFocusMap * uint32(lsl.Truth(!n.BeaconOnly))}},
+		})
+	case world.Wind:
+		s.SendIn(lludp.Wind, &msg.LayerData{LayerID: msg.LayerDataLayerID{Type: terrain.LayerWind}, LayerData: msg.LayerDataLayerData{Data: terrain.WindLayer(mgl32.Vec2(n))}})
 	case world.Sound:
 		s.playSound(tx, n)
 	case world.Keys:

@@ -22,7 +22,7 @@ func sit(tx *region.Tx, s *Session, m *msg.AgentRequestSit) error {
 	case p == nil:
 		return agent.Refusal("That is no longer there to sit on.")
 	}
-	return tx.Sit(s.avatar, p, m.TargetObject.Offset)
+	return tx.ChooseSeat(s.avatar, p, m.TargetObject.Offset)
 }
 
 // reseat repeats the avatars that sit on prims which the viewer has just been given or lost. A viewer

@@ -43,6 +43,8 @@ type viewpoint struct {
 	mu sync.Mutex
 	Outlook
 	axes mgl32.Mat3 // of the camera: ahead, left and up
+	// angle is the height of the view in radians, and aspect its width over its height. Both start at zero.
+	angle, aspect float32
 }
 
 // Outlook returns the client's latest.

@@ -21,9 +21,19 @@ type Layer struct {
 func (l *Layer) Reset(t *Terrain, limitBytes int) {
 	l.terrain, l.limit = t, limitBytes
 	l.bits = bitWriter{bytes: l.bits.bytes[:0]}
-	l.bits.number(layerStride, 16)
-	l.bits.number(PatchSize, 8)
-	l.bits.number(uint32(l.Type()), 8)
+	l.bits.layerHeader(l.Type())
+}
+
+func (w *bitWriter) layerHeader(kind uint8) {
+	w.number(layerStride, 16)
+	w.number(PatchSize, 8)
+	w.number(uint32(kind), 8)
+}
+
+func (w *bitWriter) patch(code *patchCode, id uint32, idBits int) {
+	w.stream(code.header[:], 8*len(code.header))
+	w.number(id, idBits)
+	w.stream(code.terms.bytes, code.terms.length)
 }
 
 // Type is the message's LayerID.Type.
@@ -48,9 +58,7 @@ func (l *Layer) Add(px, py int) bool {
 	if l.bits.length+8*len(code.header)+idBits+code.terms.length+8 > 8*l.limit {
 		return false
 	}
-	l.bits.stream(code.header[:], 8*len(code.header))
-	l.bits.number(uint32(px<<(idBits/2)|py), idBits)
-	l.bits.stream(code.terms.bytes, code.terms.length)
+	l.bits.patch(code, uint32(px<<(idBits/2)|py), idBits)
 	return true
 }
 

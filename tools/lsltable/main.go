@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -27,12 +28,12 @@ const heading = `# LSL functions
 
 ` + "`go generate ./tools/lsltable`" + ` writes this page from the server's own library. [Scripting](scripting.md) has the limits.
 
-A function that works with no remark does what the LSL Portal or OpenSimulator's wiki says. A missing one compiles, does
-nothing and returns an empty value; the script's owner is told so by name, and ` + "`skerry script check`" + ` warns of it.
-The delay is how long a script sleeps after the call.
+A function that works with no remark does what the LSL Portal or OpenSimulator's wiki says. The delay is how long a script
+sleeps after the call. Every function compiles, and ` + "`skerry script check`" + ` warns of the last two kinds.
 
-%d of %d work.
-
+| kind | meaning | Second Life's | OpenSimulator's |
+| --- | --- | --- | --- |
+%s
 | function | delay | here |
 | --- | --- | --- |
 `
@@ -46,23 +47,33 @@ func main() {
 	}
 }
 
+var standings = [...]struct{ label, meaning string }{
+	world.Works:       {"Works.", "For everyone"},
+	world.ForManagers: {"Works for estate managers.", "Others' scripts are refused, and told so"},
+	world.Retired:     {"Retired.", "It does nothing, as in Second Life"},
+	world.Unavailable: {"**Unavailable.**", "Its system is absent, and it gives the answer that says so"},
+	world.Missing:     {"**Missing.**", "It does nothing and returns an empty value, and the owner is told so by name"},
+}
+
 func table() string {
-	var rows strings.Builder
-	working := 0
+	var rows, kinds strings.Builder
+	var counts [len(standings)][2]int
 	for _, f := range lsl.Functions() {
-		status, delay := "**Missing.**", ""
-		if world.Has(f) {
-			status, working = "Works.", working+1
-		}
-		if world.Restricted(f) {
-			status = "Works for estate managers."
-		}
+		standing, delay := world.StandingOf(f), ""
+		counts[standing][lsl.Truth(!strings.HasPrefix(f.Name, "ll"))]++
 		if f.Delay > 0 {
 			delay = fmt.Sprint(f.Delay.Seconds(), " s")
 		}
-		fmt.Fprintf(&rows, "| `%v` | %s | %s |\n", f, delay, strings.TrimSpace(status+" "+noteOn(f.Name)))
+		fmt.Fprintf(&rows, "| `%v` | %s | %s |\n", f, delay, strings.TrimSpace(standings[standing].label+" "+noteOn(f.Name)))
 	}
-	return fmt.Sprintf(heading, working, len(lsl.Functions())) + rows.String()
+	for standing, s := range standings {
+		fmt.Fprintf(&kinds, "| %s | %s | %d | %d |\n", s.label, s.meaning, counts[standing][0], counts[standing][1])
+	}
+	rows.WriteString("\n## Events\n\n| event | here |\n| --- | --- |\n")
+	for event := range lsl.EventCount {
+		fmt.Fprintf(&rows, "| `%v(%s)` | %s |\n", event, lsl.JoinTypes(event.Params()), cmp.Or(noteOn(event.String()), "Comes."))
+	}
+	return fmt.Sprintf(heading, kinds.String()) + rows.String()
 }
 
 type note struct {

@@ -57,8 +57,10 @@ func (c *console) checkScript(path string) (source string, err error) {
 		return "", fmt.Errorf("%s does not compile", path)
 	}
 	for _, f := range program.Calls {
-		if !world.Has(f) {
+		if standing := world.StandingOf(f); standing == world.Missing {
 			fmt.Fprintf(c.errOut, "%s: warning: %s is not available, and does nothing\n", path, f.Name)
+		} else if standing == world.Unavailable {
+			fmt.Fprintf(c.errOut, "%s: warning: %s belongs to a system that is absent here, and answers accordingly\n", path, f.Name)
 		}
 	}
 	return string(text), nil

@@ -18,6 +18,8 @@ const (
 	Email
 	ExperiencePermissions
 	ExperiencePermissionsDenied
+	FinalDamage
+	GameControl
 	HTTPRequest
 	HTTPResponse
 	LandCollision
@@ -33,6 +35,8 @@ const (
 	NotAtRotTarget
 	NotAtTarget
 	ObjectRez
+	OnDamage
+	OnDeath
 	OnRez
 	PathUpdate
 	RemoteData
@@ -61,6 +65,8 @@ var events = [EventCount]struct{ name, params string }{
 	Email:                       {"email", "ssssi"},
 	ExperiencePermissions:       {"experience_permissions", "k"},
 	ExperiencePermissionsDenied: {"experience_permissions_denied", "ki"},
+	FinalDamage:                 {"final_damage", "i"},
+	GameControl:                 {"game_control", "kil"},
 	HTTPRequest:                 {"http_request", "kss"},
 	HTTPResponse:                {"http_response", "kils"},
 	LandCollision:               {"land_collision", "v"},
@@ -76,6 +82,8 @@ var events = [EventCount]struct{ name, params string }{
 	NotAtRotTarget:              {"not_at_rot_target", "-"},
 	NotAtTarget:                 {"not_at_target", "-"},
 	ObjectRez:                   {"object_rez", "k"},
+	OnDamage:                    {"on_damage", "i"},
+	OnDeath:                     {"on_death", "-"},
 	OnRez:                       {"on_rez", "i"},
 	PathUpdate:                  {"path_update", "il"},
 	RemoteData:                  {"remote_data", "ikksis"},

@@ -4,6 +4,7 @@ package scratch
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -46,6 +47,7 @@ type Show func(to uuid.UUID, notice world.Notice)
 func (show Show) Show(_ *region.Tx, to uuid.UUID, notice world.Notice) { show(to, notice) }
 func (show Show) ShowAll(_ *region.Tx, notice world.Notice)            { show(uuid.Nil, notice) }
 func (Show) CameBy(*region.Tx, uuid.UUID) travel.Means                 { return travel.ByTeleport }
+func (Show) Lens(*region.Tx, uuid.UUID) (angle, aspect float32)        { return math.Pi / 2, 2 }
 func (Show) Camera(*region.Tx, uuid.UUID) (mgl32.Vec3, mgl32.Quat) {
 	return mgl32.Vec3{}, mgl32.QuatIdent()
 }

@@ -81,7 +81,7 @@ func replacePattern(c call) string {
 	}
 	out, rest, done := []byte(s[:start]), s[start:], 0
 	left := c.Int(3)
-	for match := range pattern.matches(c, rest) {
+	for match := range pattern.Matches(c, rest) {
 		if left == 0 {
 			break
 		}

@@ -73,9 +73,9 @@ func PatternFor(c *vm.Call, text string, bytes int) *Pattern {
 	return nil
 }
 
-// matches yields what FindAllStringSubmatchIndex returns, for as long as the call can afford it.
+// Matches yields what FindAllStringSubmatchIndex returns, for as long as the call can afford it.
 // Each search may read all the rest of s, so it is the reading that is charged for.
-func (p *Pattern) matches(c *vm.Call, s string) iter.Seq[[]int] {
+func (p *Pattern) Matches(c *vm.Call, s string) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
 		// Later searches start one character early, which keeps the meaning of ^ and \b.
 		later, err := regexp.Compile(`(?s:.)(` + p.String() + `)`)

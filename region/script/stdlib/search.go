@@ -34,7 +34,7 @@ func defineListSearches(l library) {
 	})
 }
 
-// matches yields the multiples of stride at which list holds wanted.
+// Matches yields the multiples of stride at which list holds wanted.
 func matches(c call, list, wanted lsl.List, stride int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		work := 0

@@ -21,6 +21,7 @@ var Library = sync.OnceValue(func() *vm.Library[*vm.Call] {
 	for _, define := range []func(library){
 		defineMaths, defineRotations, defineStrings, defineSplitting, defineLists, defineListSearches,
 		defineStatistics, defineJSON, defineEncodings, defineHashes, defineOpenSimStrings,
+		defineOpenSimSearches, defineOpenSimMaths, defineCiphers, definePen,
 	} {
 		define(l)
 	}

@@ -53,9 +53,10 @@ func (s *Scripts) animesh(p *prim.Prim) Animesh {
 
 func (s *Scripts) showAnimesh(p *prim.Prim) { s.viewers.ShowAll(s.tx, s.animesh(p)) }
 
-// Greet tells a viewer that has just come to know the region what its meshes are playing.
+// Greet tells a viewer that has just come to know the region its wind, and what its meshes are playing.
 func (s *Scripts) Greet(tx *region.Tx, agentID uuid.UUID) {
 	s.tx = tx
+	s.show(agentID, s.wind())
 	for p := range s.parts {
 		if all := s.animesh(p); all.Playing != nil {
 			s.show(agentID, all)

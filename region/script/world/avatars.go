@@ -53,6 +53,16 @@ func defineAvatars(l functions) {
 		}
 		return ""
 	})
+	l.List("llGetVisualParams", call.visualParams)
+	l.Int("osAvatarType", func(c call) int32 {
+		const noKey, absent, person = -1, 0, 1
+		if a := c.avatarNamed(c.Count()); a != nil {
+			return person + lsl.Truth(c.npcs[a.ID] != nil)
+		} else if c.Count() == 1 && c.ID(0) == uuid.Nil && c.Text(0) != lsl.NullKey {
+			return noKey
+		}
+		return absent
+	})
 	defineGroups(l)
 	defineCrowd(l)
 	definePeople(l)
@@ -87,6 +97,19 @@ func defineCrowd(l functions) {
 
 // definePeople has the functions that find those who need not be here.
 func definePeople(l functions) {
+	l.Int("llIsFriend", func(c call) int32 {
+		owner, other := c.owner(), c.ID(0)
+		switch a := c.tx.Avatar(other); {
+		case c.prim.Permissions.GroupOwned():
+			return lsl.Truth(a != nil && a.InGroup(owner))
+		case a == nil && c.tx.Avatar(owner) == nil:
+			return 0
+		}
+		return c.reckon(inquiring, func(ctx context.Context, g Grid, _ *region.Region) (lsl.Value, error) {
+			friends, err := g.AreFriends(ctx, owner, other)
+			return lsl.Bool(friends), err
+		}).Int()
+	})
 	l.ID("llRequestDisplayName", func(c call) uuid.UUID {
 		return c.inquire(c.ID(0), "", func(p Person) string { return cmp.Or(p.DisplayName, p.Name()) })
 	})
@@ -151,9 +174,42 @@ func username(who agent.Identity) string {
 	return strings.ToLower(strings.TrimSuffix(first+"."+last, ".Resident"))
 }
 
-func isMale(a *region.Avatar) bool {
-	const slider = 31 // in the order in which viewers send them
+// avatarNamed finds the avatar that the first arguments name: a key, or a first and a last name.
+func (c call) avatarNamed(arguments int) *region.Avatar {
+	if arguments == 1 {
+		return c.tx.Avatar(c.ID(0))
+	}
+	c.Burn(100 * len(c.tx.Avatars()))
+	if i := slices.IndexFunc(c.tx.Avatars(), func(a *region.Avatar) bool { return strings.EqualFold(a.Name(), c.Text(0)+" "+c.Text(1)) }); i >= 0 {
+		return c.tx.Avatars()[i]
+	}
+	return nil
+}
+
+// sliders are those that scripts may read, by name and by id, with their places in the order in which viewers send them.
+var sliders = map[string]int{
+	"height": 25, "33": 25, "torso_length": 30, "38": 30, "male": 31, "80": 31, "heel_height": 77, "198": 77,
+	"platform_height": 78, "503": 78, "shoe_height": 95, "616": 95, "hand_size": 117, "675": 117, "head_size": 120, "682": 120,
+	"leg_length": 125, "692": 125, "arm_length": 126, "693": 126, "neck_length": 148, "756": 148, "waist_height": 179, "814": 179,
+	"hip_length": 201, "842": 201, "hover": 252, "11001": 252,
+}
+
+func (c call) visualParams() lsl.List {
+	a := c.tx.Avatar(c.ID(0))
+	if a == nil {
+		return nil
+	}
 	params := a.Appearance().VisualParams
+	return lsl.ListOf(c.List(1), func(name lsl.Value) lsl.Value {
+		if slider, known := sliders[strings.ToLower(name.String())]; known && slider < len(params) {
+			return lsl.Float(float32(params[slider]) / 255)
+		}
+		return lsl.String("")
+	})
+}
+
+func isMale(a *region.Avatar) bool {
+	params, slider := a.Appearance().VisualParams, sliders["male"]
 	return len(params) > slider && params[slider] > 127
 }
 

@@ -39,18 +39,17 @@ func defineCollisions(l functions) {
 		c.Motion.Filter = collisionFilter{prim.Cut(c.Text(0), maxFilterName), c.ID(1), !c.Bool(2)}
 	})
 	for _, name := range []string{"llCollisionSound", "osCollisionSound"} {
-		l.Void(name, func(c call) {
-			var sound uuid.UUID
-			if c.Text(0) != "" {
-				sound = c.assetNamed(c.Text(0), asset.Sound)
-			}
-			c.editDetails(c.prim, region.PrimState, func(d *prim.Details) { d.CollisionSound, d.CollisionSoundVolume = sound, gain(lsl.Float(c.Float(1))) })
-			c.watchCollisions(c.prim)
-		})
+		l.Void(name, func(c call) { c.setCollisionSound(c.prim, c.Values(0)) })
 	}
 	l.Void("llPassCollisions", func(c call) {
 		c.editDetails(c.prim, region.PrimState, func(d *prim.Details) { d.PassCollisions = c.Int(0) == 1 })
 	})
+}
+
+func (c call) setCollisionSound(p *prim.Prim, args lsl.List) {
+	sound := c.assetNamed(args[0].String(), asset.Sound)
+	c.editDetails(p, region.PrimState, func(d *prim.Details) { d.CollisionSound, d.CollisionSoundVolume = sound, gain(args[1]) })
+	c.watchCollisions(p)
 }
 
 func (s *Scripts) followCollisions() {

@@ -43,11 +43,52 @@ func defineContents(l functions) {
 	})
 	l.List("osGetInventoryNames", func(c call) lsl.List { return c.namesIn(c.prim, c.Int(0)) })
 	l.List("osGetLinkInventoryNames", func(c call) lsl.List { return c.namesIn(c.link(c.Int(0)), c.Int(1)) })
+	defineItemKeys(l)
 	defineLinked(l, "llRemoveInventory", []string{"osRemoveLinkInventory"}, func(c call, p *prim.Prim, args lsl.List) {
 		if item := p.ItemNamed(args[0].String()); item != nil {
 			c.removeItem(p, item.ID)
 		}
 	})
+}
+
+// defineItemKeys has OpenSimulator's functions that know items by their own keys, or in other prims.
+func defineItemKeys(l functions) {
+	// find takes a name or an item's key. It returns a blank item if there is none.
+	find := func(c call, p *prim.Prim, argument int) *prim.Item {
+		if p == nil {
+			return &prim.Item{}
+		}
+		return cmp.Or(p.Item(c.ID(argument)), p.ItemNamed(c.Text(argument)), &prim.Item{})
+	}
+	openItem := func(item *prim.Item) uuid.UUID {
+		if item.Permissions.Owner.Has(fullRights) {
+			return item.ID
+		}
+		return uuid.Nil
+	}
+	keys := func(c call, p *prim.Prim, kind int32, key func(*prim.Item) uuid.UUID) (all lsl.List) {
+		for _, name := range c.namesIn(p, kind) {
+			if id := key(p.ItemNamed(name.String())); c.Afford(ruleFuel) && id != uuid.Nil {
+				all = append(all, lsl.ID(id))
+			}
+		}
+		return all
+	}
+	linked := func(c call) *prim.Item { return find(c, c.link(c.Int(0)), 1) }
+	l.Text("osGetInventoryName", func(c call) string { return find(c, c.prim, 0).Name })
+	l.ID("osGetInventoryItemKey", func(c call) uuid.UUID { return openItem(find(c, c.prim, 0)) })
+	l.List("osGetInventoryItemKeys", func(c call) lsl.List { return keys(c, c.prim, c.Int(0), openItem) })
+	l.Text("osGetLinkInventoryName", func(c call) string { return linked(c).Name })
+	l.Text("osGetLinkInventoryDesc", func(c call) string { return linked(c).Description })
+	l.ID("osGetLinkInventoryItemKey", func(c call) uuid.UUID { return openItem(linked(c)) })
+	l.ID("osGetLinkInventoryKey", func(c call) uuid.UUID {
+		if item := linked(c); c.Int(2) == anyType || c.Int(2) == int32(item.AssetType) {
+			return openAsset(item)
+		}
+		return uuid.Nil
+	})
+	l.List("osGetLinkInventoryItemKeys", func(c call) lsl.List { return keys(c, c.link(c.Int(0)), c.Int(1), openItem) })
+	l.List("osGetLinkInventoryKeys", func(c call) lsl.List { return keys(c, c.link(c.Int(0)), c.Int(1), openAsset) })
 }
 
 func (c call) removeItem(p *prim.Prim, id uuid.UUID) {

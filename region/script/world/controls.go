@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -42,6 +43,9 @@ func defineControls(l functions) {
 	l.Void("llReleaseControls", func(c call) { c.revoke(mayTakeControls) })
 	l.Vector("llGetCameraPos", func(c call) mgl32.Vec3 { position, _ := c.camera(); return position })
 	l.Rotation("llGetCameraRot", func(c call) mgl32.Quat { _, rotation := c.camera(); return rotation })
+	l.Float("llGetCameraFOV", func(c call) float32 { angle, _ := c.lens(); return angle })
+	l.Float("llGetCameraAspect", func(c call) float32 { _, aspect := c.lens(); return aspect })
+	l.Vector("llWorldPosToHUD", call.placeOnHUD)
 	l.Void("llClearCameraParams", func(c call) {
 		if c.granter(mayControlCamera) != nil {
 			c.freeCamera()
@@ -60,6 +64,29 @@ func (c call) camera() (mgl32.Vec3, mgl32.Quat) {
 		return c.viewers.Camera(c.tx, a.ID)
 	}
 	return mgl32.Vec3{}, mgl32.QuatIdent()
+}
+
+func (c call) lens() (angle, aspect float32) {
+	if a := c.granter(mayTrackCamera); a != nil {
+		return c.viewers.Lens(c.tx, a.ID)
+	}
+	return 0, 0
+}
+
+// hudCorners are where the points from ATTACH_HUD_CENTER_2 on are: leftwards and upwards, in halves of the view.
+var hudCorners = [...]mgl32.Vec2{{0, 0}, {-1, 1}, {0, 1}, {1, 1}, {0, 0}, {1, -1}, {0, -1}, {-1, -1}}
+
+// placeOnHUD has 1 for x if the point is ahead of the camera, and else -1. A HUD's view is 1 m high.
+func (c call) placeOnHUD() mgl32.Vec3 {
+	const firstPoint = 31
+	angle, aspect := c.lens()
+	if angle == 0 || !c.object().Attachment.IsHUD() {
+		return mgl32.Vec3{}
+	}
+	from, facing := c.camera()
+	seen, corner := facing.Conjugate().Rotate(c.Vector(0).Sub(from)), hudCorners[c.object().Attachment.Point-firstPoint]
+	height := 2 * float32(math.Tan(float64(angle)/2)) * max(mgl32.Abs(seen[0]), 1e-3)
+	return mgl32.Vec3{float32(math.Copysign(1, float64(seen[0]))), seen[1]/height - corner[0]*aspect/2, seen[2]/height - corner[1]/2}
 }
 
 // cameraRules spreads each vector over the three rules that follow its own.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/lsl"
@@ -27,6 +28,12 @@ func defineDetails(l functions) {
 		}
 		return 0
 	})
+	l.ID("llDetectedRezzer", func(c call) uuid.UUID {
+		if all, i := c.script.Detected(), int(c.Int(0)); i >= 0 && i < len(all) && c.tx.Prim(all[i].ID) != nil {
+			return c.tx.Prim(all[i].ID).Object.RezzerID
+		}
+		return uuid.Nil
+	})
 	l.Int("osGetPrimCount", func(c call) int32 { return int32(len(c.objectOrOwn().Prims)) })
 	l.List("llGetObjectDetails", func(c call) (values lsl.List) {
 		a, p := c.tx.Avatar(c.ID(0)), c.tx.Prim(c.ID(0))
@@ -34,7 +41,7 @@ func defineDetails(l functions) {
 			if a != nil && c.Afford(ruleFuel*(1+len(c.tx.Attachments(a)))) {
 				values = append(values, c.avatarDetail(a, code.Int()))
 			} else if p != nil && c.Afford(ruleFuel+10*len(p.Object.Prims)) {
-				values = append(values, c.primDetail(p, code.Int()))
+				values = append(values, c.primDetails(p, code.Int())...)
 			}
 		}
 		return values
@@ -61,6 +68,7 @@ const (
 	detailPrims, detailItems, detailRezzer, detailTag, detailWornForNow           = 30, 31, 32, 33, 34
 	detailFreePoints, detailCreated, detailSitters, detailMaterial, detailText    = 35, 36, 38, 42, 44
 	detailRezzed, detailLink, detailScale, detailTextColor, detailTextAlpha       = 45, 46, 47, 48, 49
+	detailRights, detailAllRights, detailLocked, detailVolumeDetect               = 53, 54, 55, 56
 )
 
 func (c call) avatarDetail(a *region.Avatar, code int32) lsl.Value {
@@ -98,6 +106,18 @@ func (c call) avatarDetail(a *region.Avatar, code int32) lsl.Value {
 		return lsl.Integer(0)
 	}
 	return c.sumDetail(c.tx.Attachments(a), code)
+}
+
+func (c call) primDetails(p *prim.Prim, code int32) lsl.List {
+	set := p.Object.Root().Permissions
+	switch code {
+	case detailAllRights:
+		set = p.Object.Whole().Fold()
+	case detailRights:
+	default:
+		return lsl.List{c.primDetail(p, code)}
+	}
+	return lsl.ListOf([]int32{0, 1, 2, 3, 4}, func(which int32) lsl.Value { return lsl.Integer(maskOf(set, which)) })
 }
 
 func (c call) primDetail(p *prim.Prim, code int32) lsl.Value {
@@ -138,6 +158,10 @@ func (c call) primDetail(p *prim.Prim, code int32) lsl.Value {
 		return lsl.Bool(o.Is(prim.Physical))
 	case detailPhantom:
 		return lsl.Bool(o.Is(prim.Phantom))
+	case detailVolumeDetect:
+		return lsl.Bool(o.Is(prim.VolumeDetect))
+	case detailLocked:
+		return lsl.Bool(!o.Root().Permissions.Owner.Has(permission.Move))
 	case detailTemporary:
 		return lsl.Bool(o.Is(prim.Temporary))
 	case detailWornForNow:

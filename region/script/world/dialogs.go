@@ -47,14 +47,11 @@ func defineDialogs(l functions) {
 		}
 		c.prompt(WebPage{c.speaker(c.prim), prim.Cut(c.Text(1), maxBytes), c.Text(2)})
 	})
-	l.Void("llMapDestination", func(c call) {
-		to := wearerOf(c.object())
-		if all := c.script.Detected(); len(all) > 0 && all[0].Touch != nil {
-			to = all[0].ID
-		}
-		if position := c.Vector(1); prim.Finite(position[:]...) && c.paced(asking) {
-			c.show(to, Place{c.speaker(c.prim), prim.Cut(c.Text(0), 254), position, nearOffset(c.Vector(2))})
-		}
+	l.Void("llMapDestination", func(c call) { c.showPlace(Place{LookAt: nearOffset(c.Vector(2))}) })
+	l.Void("llMapBeacon", func(c call) {
+		const openMap = 1
+		options := c.List(2)
+		c.showPlace(Place{BeaconOnly: options.At(0).Int() != openMap || options.At(1).Int() == 0})
 	})
 	l.Void("llInstantMessage", func(c call) {
 		if from, here, to, text := c.speaker(c.prim), c.tx.Info(), c.ID(0), prim.Cut(c.Text(1), maxChatBytes); c.paced(asking) {
@@ -84,4 +81,16 @@ func (c call) prompt(notice Notice) {
 func (s *Scripts) Reply(tx *region.Tx, who agent.Identity, p *prim.Prim, channel int32, label string) {
 	s.tx = tx
 	tx.Speak(region.Chat{Kind: region.Say, Channel: channel, Text: label, Name: who.Name(), Source: who.ID, Owner: who.ID, Position: s.position(p.Object.Root())})
+}
+
+// showPlace reaches whoever touches or wears the object, with the region and position in the arguments.
+func (c call) showPlace(place Place) {
+	to := wearerOf(c.object())
+	if all := c.script.Detected(); len(all) > 0 && all[0].Touch != nil {
+		to = all[0].ID
+	}
+	if place.Position = c.Vector(1); prim.Finite(place.Position[:]...) && c.paced(asking) {
+		place.From, place.Region = c.speaker(c.prim), prim.Cut(c.Text(0), 254)
+		c.show(to, place)
+	}
 }

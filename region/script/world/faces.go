@@ -141,6 +141,16 @@ func (c call) faces(p *prim.Prim, number int32) []prim.Face {
 	return all[number : number+1]
 }
 
+// sidesNamed returns the numbers of the faces that a face number names, of a prim that may be nil.
+func (c call) sidesNamed(p *prim.Prim, number int32) (named []int) {
+	for side := 0; p != nil && side < sides(p); side++ {
+		if (number == allSides || int(number) == side) && c.Afford(2*facesFuel) {
+			named = append(named, side)
+		}
+	}
+	return named
+}
+
 func (c call) editFaces(p *prim.Prim, number int32, edit func(*prim.Face)) {
 	if number < allSides || int(number) >= sides(p) || !c.Afford(2*facesFuel) {
 		return

@@ -18,6 +18,21 @@ import (
 func defineGiving(l functions) {
 	l.Void("llGiveInventory", func(c call) { c.give(c.prim, c.ID(0), "", lsl.List{lsl.String(c.Text(1))}) })
 	l.Void("llGiveInventoryList", func(c call) { c.give(c.prim, c.ID(0), cmp.Or(c.Text(1), "New Folder"), c.List(2)) })
+	l.Int("llGiveAgentInventory", func(c call) int32 {
+		const given, badOptions, noTarget, noItems = 0, -1, -2, -4
+		switch {
+		case len(c.List(3))%2 != 0:
+			return badOptions
+		case c.tx.Avatar(c.ID(0)) == nil || c.npcs[c.ID(0)] != nil:
+			return noTarget
+		case !slices.ContainsFunc(c.List(2), func(name lsl.Value) bool { return c.prim.ItemNamed(name.String()) != nil }):
+			return noItems
+		case len(c.List(3)) > 0:
+			c.lacks("TRANSFER_DEST")
+		}
+		c.give(c.prim, c.ID(0), cmp.Or(c.Text(1), "New Folder"), c.List(2))
+		return given
+	})
 	l.Void("osGiveLinkInventory", func(c call) { c.give(c.link(c.Int(0)), c.ID(1), "", lsl.List{lsl.String(c.Text(2))}) })
 	l.Void("osGiveLinkInventoryList", func(c call) { c.give(c.link(c.Int(0)), c.ID(1), cmp.Or(c.Text(2), "New Folder"), c.List(3)) })
 	l.Void("llRemoteLoadScriptPin", func(c call) {

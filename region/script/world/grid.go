@@ -21,6 +21,8 @@ import (
 // goroutine may call them.
 type Grid interface {
 	Revocations
+	MailRoom
+	Studio
 	// Rez has place add the objects of an item in a prim, and uses the item up if it cannot be copied.
 	Rez(ctx context.Context, r *region.Region, from Speaker, item uuid.UUID, place func(*region.Tx, []*prim.Object) error) error
 	// Give delivers items of a prim to a person, in a new folder if that is named.
@@ -44,6 +46,10 @@ type Grid interface {
 	// InviteToGroup and EjectFromGroup need the powers that someone would need in the group's window.
 	InviteToGroup(ctx context.Context, group, by, invitee uuid.UUID) error
 	EjectFromGroup(ctx context.Context, group, by, member uuid.UUID) error
+	AreFriends(ctx context.Context, a, b uuid.UUID) (bool, error)
+	Kick(ctx context.Context, agent uuid.UUID, reason string) error
+	RegionAt(ctx context.Context, cell atlas.Cell) (atlas.Region, error)
+	MapTexture(ctx context.Context, region uuid.UUID) (uuid.UUID, error)
 	// Message reaches someone wherever on the grid they are.
 	Message(ctx context.Context, from Speaker, in atlas.Region, to uuid.UUID, text string) error
 }
@@ -102,6 +108,28 @@ func ask[T any](c call, work func(context.Context, Grid) (T, error), use func(*i
 func (c call) onGrid(work func(context.Context, Grid, *region.Region) error) {
 	r := c.tx.Region()
 	ask(c, func(ctx context.Context, g Grid) (none struct{}, _ error) { return none, work(ctx, g, r) }, func(*instance, struct{}) {})
+}
+
+// reckon is ask for the call's own result, which it has when the call is made again. The work may
+// be done twice, if the script is saved meanwhile.
+func (c call) reckon(l *limit, work func(context.Context, Grid, *region.Region) (lsl.Value, error)) lsl.Value {
+	in, g, r, function := c.instance, c.services.Grid, c.tx.Region(), c.Function()
+	switch {
+	case c.reckoned != nil:
+		return *c.reckoned
+	case g == nil:
+		c.report(errNoGrid)
+	case c.paced(l):
+		c.hold(func(ctx context.Context) func() {
+			result, err := work(ctx, g, r)
+			return func() {
+				in.reckoned = &result
+				in.reportFor(function, err)
+			}
+		})
+		c.Again()
+	}
+	return lsl.Value{}
 }
 
 // report complains of an error, and reports whether there was none.

@@ -3,7 +3,6 @@ package world
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -56,7 +55,7 @@ func defineHTTPOut(l functions) {
 }
 
 func (c call) readRequest() (webRequest, error) {
-	const method, mimeType, bodyLength, customHeader, accept = 0, 1, 2, 5, 8
+	const method, mimeType, bodyLength, customHeader, userAgent, accept = 0, 1, 2, 5, 7, 8
 	if len(c.Text(0))+c.List(1).Size()+len(c.Text(2)) > maxRequestBytes {
 		return webRequest{}, agent.Refusal("A request has at most 128 KiB.")
 	}
@@ -74,6 +73,8 @@ func (c call) readRequest() (webRequest, error) {
 			r.Header.Set("Content-Type", value.String())
 		case bodyLength:
 			r.limit = min(max(int(value.Int()), 1), maxBodyBytes)
+		case userAgent:
+			r.Header.Set("User-Agent", "Skerry LSL "+value.String())
 		case accept:
 			r.Header.Add("Accept", value.String())
 		case customHeader:
@@ -96,10 +97,10 @@ func (c call) readRequest() (webRequest, error) {
 // introduce sets the headers by which servers know an object.
 func (c call) introduce(header http.Header) {
 	position, rotation := c.pose(c.prim)
-	corner, bare := cornerOf(c.tx.Info().Cell), strings.NewReplacer("<", "(", ">", ")")
+	bare := strings.NewReplacer("<", "(", ">", ")")
 	for name, value := range map[string]string{
 		"Shard": "OpenSim", "Object-Name": c.prim.Name, "Object-Key": c.prim.ID.String(), "Owner-Key": c.owner().String(),
-		"Region":         fmt.Sprintf("%s (%.0f, %.0f)", c.tx.Info().Name, corner[0], corner[1]),
+		"Region":         c.regionLabel(),
 		"Local-Position": bare.Replace(lsl.Vector(position).String()), "Local-Rotation": bare.Replace(lsl.Rotation(rotation).String()),
 		"Local-Velocity": bare.Replace(lsl.Vector(c.velocity(c.object())).String()),
 	} {

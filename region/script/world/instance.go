@@ -42,8 +42,9 @@ type instance struct {
 	asked      grant // of an avatar who has yet to answer
 	unanswered int   // HTTP requests
 	// What an errand has brought for a call that is made again.
-	fetched *notecard
-	found   *Person
+	fetched  *notecard
+	found    *Person
+	reckoned *lsl.Value
 }
 
 // begin loads a script, and later starts it with the state that its item holds.
@@ -131,7 +132,7 @@ func (in *instance) forget(all bool) {
 		}
 		in.closeURLs(in.owner())
 		in.setGrant(grant{})
-		in.memory, in.asked, in.fetched, in.found = memory{}, grant{}, nil, nil
+		in.memory, in.asked, in.fetched, in.found, in.reckoned = memory{}, grant{}, nil, nil, nil
 	}
 }
 

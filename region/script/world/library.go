@@ -21,12 +21,16 @@ type functions = *vm.Library[call]
 var managersOnly = []string{
 	"osAgentSaveAppearance", "osForceAttachToAvatar", "osForceOtherSit", "osNpcCreate", "osNpcLoadAppearance", "osNpcSaveAppearance",
 	"osOwnerSaveAppearance", "osRegionNotice", "llManageEstateAccess",
+	"osForceAttachToAvatarFromInventory", "osForceAttachToOtherAvatarFromInventory", "osForceDropAttachment", "osForceDropAttachmentAt",
+	"osKickAvatar", "osParcelJoin", "osParcelSubdivide", "osSetRegionWaterHeight", "osSetTerrainHeight", "osTerrainSetHeight",
+	"osSetTerrainTexture", "osSetTerrainTextureHeight",
 }
 
 var built struct {
-	once       sync.Once
-	library    vm.Library[call]
-	restricted []bool // by a function's Index
+	once        sync.Once
+	library     vm.Library[call]
+	unavailable vm.Library[call]
+	restricted  []bool // by a function's Index
 }
 
 // library returns the functions that need a world.
@@ -38,21 +42,47 @@ func library() functions {
 			defineAnimations, defineControls, defineSitting, defineAttachments, defineAvatars, defineDetails, defineSurroundings,
 			defineParcels, defineTeleports, defineHTTPOut, defineHTTPIn, defineNPCs, defineAnimesh, defineMedia,
 			defineForces, defineStatus, defineVehicles, defineKeyframes, defineRays, defineTargets, defineCollisions,
+			defineRetired, defineMail, defineFaceMedia, definePBR, defineSkies, defineEstate, defineStatistics, defineDrawing,
 		} {
 			define(&built.library)
 		}
+		defineUnavailable(&built.unavailable)
 		for _, f := range lsl.Functions() {
-			built.restricted = append(built.restricted, Restricted(f))
+			built.restricted = append(built.restricted, slices.Contains(managersOnly, f.Name))
 		}
 	})
 	return &built.library
 }
 
-// Has reports whether the function works on this grid.
-func Has(f *lsl.Function) bool { return script.Has(f) || library().Has(f) }
+// A Standing says what a function does on this grid.
+type Standing uint8
 
-// Restricted reports whether the function works only for those who manage the estate.
-func Restricted(f *lsl.Function) bool { return slices.Contains(managersOnly, f.Name) }
+// The standings. Up to Retired, a function does all that it does elsewhere.
+const (
+	Works Standing = iota
+	ForManagers
+	Retired     // it does nothing in Second Life either
+	Unavailable // its system is absent, and it answers as Second Life does where that is so
+	Missing
+)
+
+// StandingOf returns a function's standing.
+func StandingOf(f *lsl.Function) Standing {
+	switch has := library().Has(f) || script.Has(f); {
+	case built.restricted[f.Index]:
+		return ForManagers
+	case slices.Contains(retired, f.Name):
+		return Retired
+	case has:
+		return Works
+	case built.unavailable.Has(f):
+		return Unavailable
+	}
+	return Missing
+}
+
+// Has reports whether the function works on this grid.
+func Has(f *lsl.Function) bool { return StandingOf(f) <= Retired }
 
 // Invoke is part of script.Host.
 func (in *instance) Invoke(c *vm.Call) bool {
@@ -62,5 +92,9 @@ func (in *instance) Invoke(c *vm.Call) bool {
 		c.ReturnNothing()
 		return true
 	}
-	return all.Invoke(call{c, in}, c)
+	found := all.Invoke(call{c, in}, c) || built.unavailable.Invoke(call{c, in}, c)
+	if in.reckoned != nil && !c.Repeats() {
+		in.reckoned = nil
+	}
+	return found
 }

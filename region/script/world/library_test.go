@@ -47,7 +47,7 @@ llSetPrimitiveParams([PRIM_TYPE, PRIM_TYPE_TUBE, 0, <0, 1, 0>, 0, ZERO_VECTOR, <
 llSetPrimitiveParams([PRIM_TYPE, PRIM_TYPE_SCULPT, "Picture", 3]); llGetPrimitiveParams([PRIM_TYPE]) + llGetNumberOfSides() => 7|Picture|3|1
 llSetPrimitiveParams([PRIM_TYPE, PRIM_TYPE_SCULPT, TEXTURE_BLANK, PRIM_SCULPT_TYPE_MESH]); llGetNumberOfSides() => [a] A script cannot give a prim that type.&6
 llSetPrimitiveParams([PRIM_FLEXIBLE, 1, 2, 0.5, 2, 0, 1, <0, 0, 1>, PRIM_POINT_LIGHT, 1, <1, 0, 0>, 1, 5, 0.5]); llGetPrimitiveParams([PRIM_FLEXIBLE, PRIM_POINT_LIGHT]) => 1|2|0.5|2|0|1|<0, 0, 1>|1|<1, 0, 0>|1|5|0.5
-llSetPrimitiveParams([PRIM_PHANTOM, 1, PRIM_ALPHA_MODE, 0, 1, 0, PRIM_NAME, "After"]); llGetPrimitiveParams([PRIM_PHANTOM, PRIM_NAME]) => [a] PRIM_ALPHA_MODE is not available on this grid, and did nothing.&1|After
+llSetPrimitiveParams([PRIM_PHANTOM, 1, PRIM_HEALTH, 5, PRIM_NAME, "After"]); llGetPrimitiveParams([PRIM_PHANTOM, PRIM_NAME]) => [a] PRIM_HEALTH is not available on this grid, and did nothing.&1|After
 llSetPrimitiveParams([PRIM_SIZE, 3]); llGetScale() => [a] llSetPrimitiveParams: value 1 of rule 7 has the wrong type, or is not a number.&<0.5, 0.5, 0.5>
 llSetPrimitiveParams([PRIM_SIZE]); 0 => [a] llSetPrimitiveParams: rule 7 needs 1 values.&0
 llSitTarget(<0, 0, 1>, ZERO_ROTATION); llGetPrimitiveParams([PRIM_SIT_TARGET]) => 1|<0, 0, 1>|<0, 0, 0, 1>
@@ -70,7 +70,33 @@ llRound(100 * (<1, 0, 0> * llGetRegionMoonRotation() * llGetMoonDirection())) =>
 float before = llGround(ZERO_VECTOR); llModifyLand(LAND_RAISE, LAND_SMALL_BRUSH); llRound(llGround(ZERO_VECTOR) - before) => 1
 [llDerezObject(llGetKey(), 0), llDerezObject(llGetOwner(), 1)] => 0|0
 llParcelMediaCommandList([PARCEL_MEDIA_COMMAND_AGENT, llGetOwner(), PARCEL_MEDIA_COMMAND_URL, "file:///a"]); 0 => [a] llParcelMediaCommandList: A music or media address must start with http:// or https:// and have at most 255 characters.&0
-llEmail("a@example.org", "", ""); 0 => [a] llEmail is not available on this grid, and did nothing.&0
+llEmail("a@example.org", "", ""); 0 => [a] llEmail reaches only this grid's objects, as KEY@lsl.secondlife.com. The mail was not sent.&0
+llSetDamage(5); 0 => [a] llSetDamage is not available on this grid, and did nothing.&0
+llMakeFire(1, 1, 1, 1, 1, "", ZERO_VECTOR); llCloud(ZERO_VECTOR) => 0
+[llSitOnLink(llGetOwner(), 1), llGetExperienceErrorMessage(XP_ERROR_KEY_NOT_FOUND), llGetExperienceErrorMessage(-1)] + llGetStaticPath(ZERO_VECTOR, ZERO_VECTOR, 1, []) => -1|key doesn't exist|unknown error|9
+integer s = llSetLinkMedia(LINK_THIS, 2, [PRIM_MEDIA_HOME_URL, "http://a.example/", PRIM_MEDIA_WIDTH_PIXELS, 512, PRIM_MEDIA_AUTO_PLAY, TRUE, PRIM_MEDIA_WHITELIST, "a.example, *.b.example"]); s + llGetLinkMedia(LINK_THIS, 2, [3, 9, 5, 4, 12, PRIM_MEDIA_PERMS_CONTROL]) => 0|http://a.example/|512|1|0|a.example,*.b.example|7
+llSetLinkMedia(LINK_THIS, 0, [PRIM_MEDIA_AUTO_PLAY, 1]); llClearPrimMedia(0); llGetListLength(llGetPrimMediaParams(0, [PRIM_MEDIA_AUTO_PLAY])) => 0
+[llSetLinkMedia(0, 0, [PRIM_MEDIA_HOME_URL]), llSetLinkMedia(0, 0, [PRIM_MEDIA_HOME_URL, 1]), llSetLinkMedia(0, 0, [PRIM_MEDIA_WIDTH_PIXELS, 4096]), llSetLinkMedia(0, 6, []), llSetLinkMedia(0, 0, [11, 1, 12, "a.example", 2, "http://b.example/"])] => 1000|1001|1002|1003|2001
+llSetRenderMaterial(TEXTURE_BLANK, 1); [llGetRenderMaterial(1), llIsLinkGLTFMaterial(LINK_THIS, 1), llIsLinkGLTFMaterial(LINK_THIS, ALL_SIDES)] => 5748decc-f629-461c-9a36-a35a221fe21f|1|0
+llSetRenderMaterial(TEXTURE_BLANK, 0); llSetPrimitiveParams([PRIM_GLTF_BASE_COLOR, 0, "Picture", <2, 3, 0>, "", 0.5, <1, 0, 0>, 0.25, 2, "", TRUE]); llGetPrimitiveParams([PRIM_GLTF_BASE_COLOR, 0]) => Picture|<2, 3, 0>||0.5|<1, 0, 0>|0.25|2||1
+llSetRenderMaterial(TEXTURE_BLANK, 0); llSetPrimitiveParams([PRIM_GLTF_EMISSIVE, 0, "Picture", <2, 3, 0>, "", "", <0, 1, 0>]); llSetRenderMaterial(TEXTURE_PLYWOOD, 0); llSetLinkGLTFOverrides(LINK_THIS, 0, [OVERRIDE_GLTF_ROUGHNESS_FACTOR, 0.5]); llGetPrimitiveParams([PRIM_GLTF_EMISSIVE, 0, PRIM_GLTF_METALLIC_ROUGHNESS, 0]) => |<2, 3, 0>|||||||||0.5
+llSetPrimitiveParams([PRIM_REFLECTION_PROBE, TRUE, 0.5, 2000, PRIM_REFLECTION_PROBE_BOX, PRIM_COLLISION_SOUND, "Bell", 1]); llGetPrimitiveParams([PRIM_REFLECTION_PROBE, PRIM_COLLISION_SOUND, PRIM_ALPHA_MODE, 0]) => 1|0.5|1024|1|Bell|1|1|0
+osSetProjectionParams(TRUE, llGetInventoryKey("Picture"), 1, 2, 0.5); llGetPrimitiveParams([PRIM_PROJECTOR]) => Picture|1|2|0.5
+integer before = llGetLinkSitFlags(LINK_THIS); llSitTarget(<0, 0, 1>, ZERO_ROTATION); llSetPrimitiveParams([PRIM_SCRIPTED_SIT_ONLY, TRUE, PRIM_ALLOW_UNSIT, FALSE]); [before, llGetLinkSitFlags(LINK_THIS)] => 2|5
+llFindNotecardTextSync("Card", "e+", 0, 0, []) + llFindNotecardTextSync("Card", ".", 4, 1, []) => 0|2|1|2|3|2|2|1|1
+[osGetInventoryName(osGetInventoryItemKey("Bell")), osGetLinkInventoryKey(LINK_THIS, "Bell", INVENTORY_TEXTURE), llGetListLength(osGetLinkInventoryKeys(LINK_THIS, INVENTORY_ALL))] => Bell|00000000-0000-0000-0000-000000000000|5
+llGetEnvironment(llGetPos(), [SKY_TRACKS, SKY_GAMMA, SKY_GLOW, SKY_PLANET]) => 1000|2000|3000|1|5|-0.48|6360|6360|6420
+llRound(100 * (llList2Vector(llGetEnvironment(<-1, -1, 0>, [SKY_SUN]), 4) * llGetSunDirection())) => 100
+[llSetEnvironment(llGetPos(), [SKY_GAMMA, 1]), llSetEnvironment(<-1, -1, -1>, [SKY_GAMMA]), llSetEnvironment(<-1, -1, -1>, [SKY_GAMMA, 21])] => -3|-5|-6
+float speed = llVecMag(llWind(ZERO_VECTOR)); speed >= 1 && speed <= 7 => 1
+osSetTerrainHeight(17, 250, 33.5); [osGetTerrainHeight(17, 250), osSetTerrainHeight(256, 0, 1)] => 33.5|0
+osGetParcelDetails(osGetParcelID(), [PARCEL_DETAILS_AREA]) + llGetSimStats(SIM_STAT_ACTIVE_SCRIPT_COUNT) + llList2Float(osGetRegionStats(), STATS_TOTAL_PRIMS) => 65536|1|1
+osTeleportObject(llGetKey(), <5, 6, 700>, <0, 0, 1, 0>, 0); [llGetPos(), llGetRot()] => <5, 6, 700>|<0, 0, 1, 0>
+llStringTrim(osDrawText(osSetPenColor(osDrawLine("", 1, 2, 3, 4), <1, 0.5, 0>), "a") + osDrawFilledPolygon("", [1, 2, 3], [4, 5, 6]), STRING_TRIM) => MoveTo 1,2; LineTo 3,4; PenColor ffff8000; Text a; FillPolygon 1,4,2,5,3,6;
+[osStringIndexOf("äbAB", "ab", TRUE), osStringIndexOf("äbab", "b", 2, 0, FALSE), osStringLastIndexOf("äbab", "b", FALSE), osStringLastIndexOf("äbab", "b", 2, 0, FALSE)] => 2|3|3|1
+osMatchString("äx=1 y=2", "(.)=(z)?", 1) => x=|1|x|1|y=|5|y|5
+[osApproxEquals(<1, 2, 3>, <1, 2, 3.1>, 0.2), osApproxEquals(1.0, 1.1), osIsNotValidNumber((float)"inf"), osSlerp(<1, 0, 0>, <0, 1, 0>, 0.5)] => 1|0|3|<0.707107, 0.707107, 0>
+[osAESEncryptTo("secret", "hello", "iv"), osAESDecrypt("secret", osAESEncrypt("secret", "hällo")), osAESDecrypt("secret", "00:zz")] => F0B53B2DA041FCA49EF0B9839060B345:3e2b294b43b3125aaf2925d158432231|hällo|
 `
 
 var trailingZeros = regexp.MustCompile(`(\.\d*?)0+\b`)
@@ -113,7 +139,7 @@ func oddValue(random *rand.Rand, t lsl.Type) string {
 func TestNoArgumentsBreakAFunctionOrItsObject(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, f := range lsl.Functions() {
-		if !world.Has(f) || script.Has(f) {
+		if world.StandingOf(f) == world.Missing || script.Has(f) {
 			continue
 		}
 		calls := "llRequestPermissions(llGetOwner(), 0xc14);\n"

@@ -39,7 +39,10 @@ var (
 	inquiring   = &limit{"people", pace(10, 100), pace(50, 500)}
 	teleporting = &limit{"teleports", pace(1, 10), pace(5, 50)}
 	dressing    = &limit{"npcs", pace(2, 20), pace(5, 100)}
-	requesting  = &limit{"http", pace(1.25, 25), pace(20, 200)}
+	mailing     = &limit{"mail", pace(1, 5), pace(2, 100)}
+	// painting is in pictures of 256 by 256 pixels.
+	painting   = &limit{"drawing", pace(8, 128), pace(16, 256)}
+	requesting = &limit{"http", pace(1.25, 25), pace(20, 200)}
 )
 
 type ownerLimit struct {

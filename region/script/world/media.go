@@ -16,6 +16,7 @@ import (
 const (
 	mediaStop, mediaPause, mediaPlay, mediaLoop, mediaTexture, mediaURL, mediaTime = 0, 1, 2, 3, 4, 5, 6
 	mediaAgent, mediaUnload, mediaAlign, mediaType, mediaSize, mediaDescription    = 7, 8, 9, 10, 11, 12
+	mediaLoopSet                                                                   = 13
 )
 
 // mediaRules are their arguments.
@@ -34,6 +35,7 @@ func defineMedia(l functions) {
 		known := map[int32]lsl.List{
 			mediaTexture: {lsl.ID(m.Texture)}, mediaURL: {lsl.String(m.URL)}, mediaType: {lsl.String(m.Type)},
 			mediaSize: {lsl.Integer(m.Width), lsl.Integer(m.Height)}, mediaDescription: {lsl.String(m.Description)},
+			mediaLoopSet: {lsl.Float(float32(lsl.Truth(m.Loop)))},
 		}
 		for _, code := range c.List(0) {
 			values = append(values, known[code.Int()]...)
@@ -100,7 +102,7 @@ func (c call) readMediaOrder(current land.Media) (order MediaOrder, only *uuid.U
 		case mediaDescription:
 			m.Description = prim.Cut(text, maxText)
 		default:
-			c.lacks("PARCEL_MEDIA_COMMAND_LOOP_SET")
+			m.Loop = args[0].Float() != 0
 		}
 	}
 	return order, only, true

@@ -2,8 +2,10 @@ package world
 
 import (
 	"context"
+	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script"
 	"github.com/skerry-grid/skerry/region/script/lsl"
+	"github.com/skerry-grid/skerry/region/script/stdlib"
 )
 
 const (
@@ -62,6 +65,23 @@ func defineNotecards(l functions) {
 		}
 		return "ERROR!"
 	})
+	l.ID("llFindNotecardTextCount", func(c call) uuid.UUID {
+		return c.answerFrom(func(n *notecard) string { return strconv.Itoa(len(c.search(n, math.MaxInt))) })
+	})
+	l.List("llFindNotecardTextSync", func(c call) (found lsl.List) {
+		const most = 64
+		first, count := max(int(c.Int(2)), 0), int(c.Int(3))
+		if count <= 0 || count > most {
+			count = most
+		}
+		if n := c.notecard(c.Text(0)); n != nil {
+			all := c.search(n, first+count)
+			for _, match := range all[min(first, len(all)):] {
+				found = append(found, lsl.ListOf(match[:], lsl.Integer)...)
+			}
+		}
+		return found
+	})
 	l.Void("osMakeNotecard", func(c call) {
 		if c.Type(1) != lsl.TypeList {
 			c.makeNotecard(c.Text(0), c.Text(1)+"\n")
@@ -69,6 +89,25 @@ func defineNotecards(l functions) {
 			c.makeNotecard(c.Text(0), c.List(1).Join("\n")+"\n")
 		}
 	})
+}
+
+// search returns the line, column and length of the first matches of the pattern in the second argument.
+func (c call) search(n *notecard, most int) (found [][3]int32) {
+	pattern := stdlib.PatternFor(c.Call, c.Text(1), 0)
+	for number, line := range n.lines {
+		if pattern == nil || !c.Afford(pattern.Work(len(line))) {
+			break
+		} else if !pattern.MatchString(line) {
+			continue
+		}
+		for match := range pattern.Matches(c.Call, line) {
+			if len(found) == most || !c.Afford(match[1]) {
+				return found
+			}
+			found = append(found, [3]int32{int32(number), int32(utf8.RuneCountInString(line[:match[0]])), int32(utf8.RuneCountInString(line[match[0]:match[1]]))})
+		}
+	}
+	return found
 }
 
 func joinLines(lines []string) string {

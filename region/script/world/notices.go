@@ -17,6 +17,8 @@ type Viewers interface {
 	ShowAll(tx *region.Tx, notice Notice)
 	// Camera returns where an agent looks from, and in which direction.
 	Camera(tx *region.Tx, of uuid.UUID) (mgl32.Vec3, mgl32.Quat)
+	// Lens returns the height of an agent's view, in radians, and its width over its height.
+	Lens(tx *region.Tx, of uuid.UUID) (angle, aspect float32)
 	// CameBy says how an agent came into the region.
 	CameBy(tx *region.Tx, agent uuid.UUID) travel.Means
 }
@@ -72,7 +74,11 @@ type Place struct {
 	From             Speaker
 	Region           string
 	Position, LookAt mgl32.Vec3
+	BeaconOnly       bool // the map stays closed
 }
+
+// A Wind blows all over the region, in metres a second.
+type Wind mgl32.Vec2
 
 // A Sound is played, or prepared.
 type Sound struct {
@@ -122,6 +128,7 @@ type MediaOrder struct {
 }
 
 func (MediaOrder) notice() {}
+func (Wind) notice()       {}
 func (Animesh) notice()    {}
 func (Line) notice()       {}
 func (Problem) notice()    {}

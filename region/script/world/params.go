@@ -22,7 +22,12 @@ type rule struct {
 
 	setFace func(c call, face *prim.Face, args lsl.List)
 	getFace func(c call, p *prim.Prim, face *prim.Face) lsl.List
+	// These are for what is kept by face, but not in the prim's Texture.
+	setSide func(c call, p *prim.Prim, side int, args lsl.List)
+	getSide func(c call, p *prim.Prim, side int) lsl.List
 }
+
+func (r rule) byFace() bool { return r.setFace != nil || r.setSide != nil }
 
 // The rules that are named apart from their tables.
 const (
@@ -37,6 +42,7 @@ const (
 	primOmega      = 32
 	primPosLocal   = 33
 	primLinkTarget = 34
+	primProjector  = 42
 	primClick      = 43
 )
 
@@ -45,14 +51,11 @@ var rules = map[int32]rule{}
 
 // missingRules are understood, so that the rest of a list is still applied.
 var missingRules = map[int32]struct{ name, takes string }{
-	24: {"PRIM_CAST_SHADOWS", "i"}, 36: {"PRIM_SPECULAR", "isvvfvii"}, 37: {"PRIM_NORMAL", "isvvf"}, 38: {"PRIM_ALPHA_MODE", "iii"},
-	39: {"PRIM_ALLOW_UNSIT", "i"}, 40: {"PRIM_SCRIPTED_SIT_ONLY", "i"}, 44: {"PRIM_REFLECTION_PROBE", "iffi"},
-	45: {"PRIM_GLTF_NORMAL", "issss"}, 46: {"PRIM_GLTF_EMISSIVE", "isssss"}, 47: {"PRIM_GLTF_METALLIC_ROUGHNESS", "issssss"},
-	48: {"PRIM_GLTF_BASE_COLOR", "isssssssss"}, 49: {"PRIM_RENDER_MATERIAL", "is"},
+	51: {"PRIM_DAMAGE", "fi"}, 52: {"PRIM_HEALTH", "f"},
 }
 
 func defineParams(l functions) {
-	for _, table := range []map[int32]rule{placeRules(), shapeRules(), faceRules(), propertyRules()} {
+	for _, table := range []map[int32]rule{placeRules(), shapeRules(), faceRules(), propertyRules(), materialRules(), pbrRules(), seatRules()} {
 		maps.Copy(rules, table)
 	}
 	l.Void("llSetPrimitiveParams", func(c call) { c.setParams(linkThis, c.List(0)) })
@@ -120,6 +123,7 @@ func suits(v lsl.Value, letter byte) bool {
 }
 
 func (c call) setParams(link int32, list lsl.List) {
+	defer c.finishRestyling()
 	for len(list) > 0 {
 		code := list[0].Int()
 		list = list[1:]
@@ -131,7 +135,7 @@ func (c call) setParams(link int32, list lsl.List) {
 			takes = "i"
 		case code == primType && len(list) > 0:
 			takes = "i" + shapeTakes(list[0].Int())
-		case r.setFace != nil:
+		case r.byFace():
 			takes = "i" + takes
 		case !known && !understood:
 			c.Complain(fmt.Sprintf("%s: there is no rule %d.", c.Function().Name, code))
@@ -162,21 +166,26 @@ func (c call) applyRule(link, code int32, r rule, args lsl.List) {
 		if !c.Afford(ruleFuel) {
 			return
 		}
-		if r.setFace == nil {
+		switch {
+		case r.set != nil:
 			r.set(c, p, args)
-		} else {
+		case r.setSide != nil:
+			for _, side := range c.sidesNamed(p, args[0].Int()) {
+				r.setSide(c, p, side, args[1:])
+			}
+		default:
 			c.editFaces(p, args[0].Int(), func(face *prim.Face) { r.setFace(c, face, args[1:]) })
 		}
 	}
 }
 
 func (c call) getParams(link int32, list lsl.List) (values lsl.List) {
-	for len(list) > 0 && c.Afford(ruleFuel) && c.Fits(len(values)*lsl.ValueSize) {
+	for len(list) > 0 && !c.Repeats() && c.Afford(ruleFuel) && c.Fits(len(values)*lsl.ValueSize) {
 		code := list[0].Int()
 		list = list[1:]
 		r, known := rules[code]
 		takes := ""
-		if code == primLinkTarget || r.getFace != nil {
+		if code == primLinkTarget || r.byFace() {
 			takes = "i"
 		} else if !known {
 			c.lacks(cmp.Or(missingRules[code].name, fmt.Sprint("Rule ", code)))
@@ -191,8 +200,12 @@ func (c call) getParams(link int32, list lsl.List) (values lsl.List) {
 		case a != nil:
 			values = append(values, c.describeSitter(a, code)...)
 		case p == nil:
-		case r.getFace == nil:
+		case r.get != nil:
 			values = append(values, r.get(c, p)...)
+		case r.getSide != nil:
+			for _, side := range c.sidesNamed(p, args[0].Int()) {
+				values = append(values, r.getSide(c, p, side)...)
+			}
 		default:
 			for _, face := range c.faces(p, args[0].Int()) {
 				values = append(values, r.getFace(c, p, &face)...)

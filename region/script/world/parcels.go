@@ -24,6 +24,22 @@ func defineParcels(l functions) {
 	l.List("llGetParcelDetails", func(c call) lsl.List {
 		return lsl.ListOf(c.List(1), func(code lsl.Value) lsl.Value { return c.parcelDetail(at(c), code.Int()) })
 	})
+	l.ID("osGetParcelID", func(c call) uuid.UUID { return c.parcelKey(c.parcel()) })
+	l.List("osGetParcelIDs", func(c call) (keys lsl.List) {
+		for p := range c.tx.Land().Parcels() {
+			c.Burn(ruleFuel)
+			keys = append(keys, lsl.ID(c.parcelKey(p)))
+		}
+		return keys
+	})
+	l.List("osGetParcelDetails", func(c call) lsl.List {
+		for p := range c.tx.Land().Parcels() {
+			if c.Burn(ruleFuel); c.parcelKey(p) == c.ID(0) {
+				return lsl.ListOf(c.List(1), func(code lsl.Value) lsl.Value { return c.parcelDetail(p, code.Int()) })
+			}
+		}
+		return nil
+	})
 	l.Int("llGetParcelMaxPrims", func(c call) int32 {
 		if c.Bool(1) {
 			return int32(c.tx.Land().Room(at(c).Owner))
@@ -71,6 +87,10 @@ func finitePoint(point mgl32.Vec3) mgl32.Vec3 {
 func (c call) parcel() *land.Parcel        { return c.tx.Land().At(c.rootPosition()) }
 func (c call) governs(p *land.Parcel) bool { return c.tx.Land().Governs(c.tx.Identify(c.owner()), p) }
 
+func (c call) parcelKey(p *land.Parcel) uuid.UUID {
+	return uuid.NewSHA1(c.tx.Info().ID, strconv.AppendInt(nil, int64(p.ID), 10))
+}
+
 // trusted reports whether the script's owner manages the estate.
 func (in *instance) trusted() bool { return in.tx.Land().Manages(in.tx.Identify(in.owner())) }
 
@@ -79,7 +99,7 @@ func (c call) parcelDetail(p *land.Parcel, code int32) lsl.Value {
 	_, room := c.tx.Holding(p.Owner)
 	details := lsl.List{
 		lsl.String(p.Name), lsl.String(p.Description), lsl.ID(p.Owner), lsl.ID(p.Group), lsl.Integer(p.Area),
-		lsl.ID(uuid.NewSHA1(c.tx.Info().ID, strconv.AppendInt(nil, int64(p.ID), 10))), lsl.Bool(true),
+		lsl.ID(c.parcelKey(p)), lsl.Bool(true),
 		lsl.Integer(int32(room)), lsl.Integer(int32(c.tx.TallyOf(p).Total)), lsl.Vector(p.Point), lsl.Vector(p.LookAt),
 		lsl.Integer(int32(p.Landing)), lsl.Integer(int32(p.Flags)),
 	}

@@ -25,6 +25,7 @@ const (
 	changedRegion      = 0x100
 	changedTeleport    = 0x200
 	changedRegionStart = 0x400
+	changedMedia       = 0x800
 )
 
 // A part is a prim that holds scripts, and what they last knew of it.
@@ -174,6 +175,9 @@ func (s *Scripts) objectChanged(change region.ObjectChange) {
 		}
 		if change.Aspects&region.PrimContents != 0 {
 			bits |= changedInventory
+		}
+		if change.Aspects&region.PrimMedia != 0 {
+			bits |= changedMedia
 		}
 		if bits != 0 {
 			s.tell(changed(bits), p)

@@ -13,6 +13,7 @@ import (
 
 // The PERMISSION_ constants that allow something here.
 const (
+	mayDebit         = 0x2
 	mayTakeControls  = 0x4
 	mayAnimate       = 0x10
 	mayAttach        = 0x20
@@ -22,6 +23,7 @@ const (
 	mayTeleport      = 0x1000
 	mayOverride      = 0x8000
 	mayReturnObjects = 0x10000
+	maySellLand      = 0x80000
 
 	// Whoever sits on an object, or wears it, gives its scripts these without being asked.
 	sittersGive = mayTakeControls | mayAnimate | mayTrackCamera | mayControlCamera

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -23,7 +24,15 @@ func defineProperties(l functions) {
 	l.ID("llGetCreator", func(c call) uuid.UUID { return c.prim.Permissions.CreatorID })
 	l.Text("llGetObjectName", func(c call) string { return c.prim.Name })
 	l.Text("llGetObjectDesc", func(c call) string { return c.prim.Description })
-	l.Int("llGetObjectPermMask", func(c call) int32 { return maskOf(c.object().Root().Permissions, c.Int(0)) })
+	l.Int("llGetObjectPermMask", func(c call) int32 {
+		const combined = 0x10
+		if c.Int(0)&combined != 0 {
+			c.Burn(ruleFuel * len(c.object().Prims))
+			return maskOf(c.object().Whole().Fold(), c.Int(0)&^combined)
+		}
+		return maskOf(c.object().Root().Permissions, c.Int(0))
+	})
+	l.Void("osSetProjectionParams", call.setProjection)
 	for name, edit := range map[string]func(call, *prim.Details){
 		"llSetSitText":               func(c call, d *prim.Details) { d.SitName = prim.Cut(c.Text(0), maxMenuText) },
 		"llSetTouchText":             func(c call, d *prim.Details) { d.TouchName = prim.Cut(c.Text(0), maxMenuText) },
@@ -68,7 +77,8 @@ func maskOf(set permission.Set, which int32) int32 {
 }
 
 func propertyRules() map[int32]rule {
-	const primMaterial, primPhysics, primTemporary, primPhantom, primLight, primShapeType, primSitTarget, primProjector = 2, 3, 4, 5, 23, 30, 41, 42
+	const primMaterial, primPhysics, primTemporary, primPhantom, primLight, primShapeType, primSitTarget = 2, 3, 4, 5, 23, 30, 41
+	const primShadows, primCollisionSound = 24, 53
 	return map[int32]rule{
 		primName:      textRule(prim.MaxName, func(p *prim.Prim) *string { return &p.Name }),
 		primDesc:      textRule(prim.MaxDescription, func(p *prim.Prim) *string { return &p.Description }),
@@ -92,6 +102,14 @@ func propertyRules() map[int32]rule {
 			return slices.Concat(lsl.List{lsl.Bool(on)}, unpackColor(light.Color), lsl.List{lsl.Float(light.Radius), lsl.Float(light.Falloff)})
 		}},
 		primProjector: {takes: "sfff", set: call.setProjector, get: describeProjector},
+		primShadows:   {takes: "i", set: func(call, *prim.Prim, lsl.List) {}, get: func(call, *prim.Prim) lsl.List { return lsl.List{lsl.Integer(0)} }}, // retired
+		primCollisionSound: {
+			takes: "sf",
+			set:   func(c call, p *prim.Prim, args lsl.List) { c.setCollisionSound(p, args) },
+			get: func(_ call, p *prim.Prim) lsl.List {
+				return lsl.List{lsl.String(shownAsset(p, p.Details().CollisionSound)), lsl.Float(p.Details().CollisionSoundVolume)}
+			},
+		},
 		primSitTarget: {
 			takes: "ivr",
 			set: func(c call, p *prim.Prim, args lsl.List) {
@@ -164,6 +182,23 @@ func (c call) setProjector(p *prim.Prim, args lsl.List) {
 		})
 	}
 	c.setExtra(p, prim.ExtraProjector, block, region.PrimLook)
+}
+
+// setProjection takes the last five arguments, and before them perhaps a prim's key or a link number.
+func (c call) setProjection() {
+	args := c.Values(c.Count() - 5)
+	if args[0].Int() == 0 {
+		args[1] = lsl.String("")
+	}
+	rule := append(lsl.List{lsl.Integer(primProjector)}, args[1:]...)
+	switch {
+	case c.Count() == 5:
+		c.setParams(linkThis, rule)
+	case c.Type(0) == lsl.TypeInteger:
+		c.setParams(c.Int(0), rule)
+	default:
+		c.asIfIn(cmp.Or(c.ID(0), c.prim.ID), func() { c.setParams(linkThis, rule) })
+	}
 }
 
 func describeProjector(_ call, p *prim.Prim) lsl.List {

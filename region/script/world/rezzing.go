@@ -52,17 +52,19 @@ type rezOrder struct {
 	flags                    prim.Flags
 	start                    start
 	id                       uuid.UUID
+	wearer                   uuid.UUID // unless it is nil, puts the object on at the point
+	point                    uint8
 }
 
 func defineRezzing(l functions) {
 	for name, atRoot := range map[string]bool{"llRezObject": false, "llRezAtRoot": true} {
 		l.Void(name, func(c call) {
-			c.rez(rezOrder{position: c.Vector(1), velocity: c.Vector(2), rotation: c.Rotation(3), atRoot: atRoot, start: start{Number: c.Int(4)}})
+			c.rez(c.Text(0), rezOrder{position: c.Vector(1), velocity: c.Vector(2), rotation: c.Rotation(3), atRoot: atRoot, start: start{Number: c.Int(4)}})
 		})
 	}
 	l.ID("llRezObjectWithParams", func(c call) uuid.UUID {
 		if order, ok := c.readRezOrder(c.List(1)); ok {
-			return c.rez(order)
+			return c.rez(c.Text(0), order)
 		}
 		return uuid.Nil
 	})
@@ -125,8 +127,8 @@ func (c call) readRezOrder(list lsl.List) (order rezOrder, ok bool) {
 }
 
 // rez returns the key that the object will have.
-func (c call) rez(order rezOrder) uuid.UUID {
-	item, line := c.itemNamed(c.Text(0), asset.Object), c.lineageOf(c.object())
+func (c call) rez(name string, order rezOrder) uuid.UUID {
+	item, line := c.itemNamed(name, asset.Object), c.lineageOf(c.object())
 	switch reach := order.position.Sub(c.position(c.prim)).Len(); {
 	case item == nil:
 	case !(reach <= maxRezReach+c.prim.Scale.Len()/2):
@@ -141,10 +143,14 @@ func (c call) rez(order rezOrder) uuid.UUID {
 		order.id = uuid.New()
 		from, id, in := c.speaker(c.prim), item.ID, c.instance
 		c.onGrid(func(ctx context.Context, g Grid, r *region.Region) error {
-			return g.Rez(ctx, r, from, id, func(tx *region.Tx, objects []*prim.Object) error {
+			err := g.Rez(ctx, r, from, id, func(tx *region.Tx, objects []*prim.Object) error {
 				in.tx = tx
 				return in.place(objects, order)
 			})
+			if err != nil || order.wearer == uuid.Nil {
+				return err
+			}
+			return g.WearForNow(ctx, r, order.wearer, order.id, order.point)
 		})
 	}
 	return order.id

@@ -27,6 +27,8 @@ func defineSitting(l functions) {
 	l.Vector("osGetSitTargetPos", func(c call) mgl32.Vec3 { return c.prim.Details().SitPosition })
 	l.Rotation("osGetSitTargetRot", func(c call) mgl32.Quat { return c.prim.Details().SitRotation })
 	l.Int("osGetSittingAvatarsCount", func(c call) int32 { return int32(len(c.tx.Sitters(c.objectOrOwn()))) })
+	l.Void("llSetLinkSitFlags", func(c call) { c.applyRule(c.Int(0), primSitFlags, rules[primSitFlags], c.Values(1)) })
+	l.Int("llGetLinkSitFlags", func(c call) int32 { return c.getParams(c.Int(0), lsl.List{lsl.Integer(primSitFlags)}).At(0).Int() })
 	l.Void("llUnSit", func(c call) {
 		a := c.tx.Avatar(c.ID(0))
 		if a != nil && a.Seat() != nil && (a.Seat().Prim.Object == c.object() || c.tx.Manages(c.owner(), a.Position())) {
@@ -54,6 +56,37 @@ func defineSitting(l functions) {
 	l.Void("llSetLinkCamera", func(c call) {
 		c.editLinks(c.Int(0), region.PrimState, func(d *prim.Details) { d.CameraEye, d.CameraAt = nearOffset(c.Vector(1)), nearOffset(c.Vector(2)) })
 	})
+}
+
+const primSitFlags = 50
+
+// seatRules keep every flag. Only prim.SitScriptedOnly has an effect: the rest concern experiences,
+// damage and sitters' collisions, of which there are none.
+func seatRules() map[int32]rule {
+	const primAllowUnsit, primScriptedOnly, hasTarget, allowUnsit, all = 39, 40, 0x1, 0x2, 0x36
+	flagsOf := func(p *prim.Prim) int32 {
+		return int32(p.Details().SitFlags^allowUnsit)&all | lsl.Truth(p.Details().HasSitTarget())*hasTarget
+	}
+	set := func(c call, p *prim.Prim, flags int32) {
+		c.editDetails(p, region.PrimState, func(d *prim.Details) { d.SitFlags = uint8(flags&all) ^ allowUnsit })
+	}
+	one := func(bit int32) rule {
+		return rule{
+			takes: "i",
+			set: func(c call, p *prim.Prim, args lsl.List) {
+				set(c, p, flagsOf(p)&^bit|bit*lsl.Truth(args[0].Int() != 0))
+			},
+			get: func(_ call, p *prim.Prim) lsl.List { return lsl.List{lsl.Bool(flagsOf(p)&bit != 0)} },
+		}
+	}
+	return map[int32]rule{
+		primAllowUnsit: one(allowUnsit), primScriptedOnly: one(prim.SitScriptedOnly),
+		primSitFlags: {
+			takes: "i",
+			set:   func(c call, p *prim.Prim, args lsl.List) { set(c, p, args[0].Int()) },
+			get:   func(_ call, p *prim.Prim) lsl.List { return lsl.List{lsl.Integer(flagsOf(p))} },
+		},
+	}
 }
 
 func nearOffset(offset mgl32.Vec3) (near mgl32.Vec3) {

@@ -1,11 +1,12 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"net/url"
 	"strconv"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -13,8 +14,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/region"
-	"github.com/skerry-grid/skerry/region/environment"
 	"github.com/skerry-grid/skerry/region/land"
+	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/terrain"
 )
@@ -38,10 +39,13 @@ func defineSurroundings(l functions) {
 	for _, name := range []string{"osGetGridLoginURI", "osGetGridHomeURI", "osGetGridGatekeeperURI"} {
 		l.Text(name, func(c call) string { return c.services.GridURL + "/" })
 	}
+	l.Int("llEdgeOfWorld", call.edgeOfWorld)
+	for _, name := range []string{"osGetMapTexture", "osGetRegionMapTexture"} {
+		l.ID(name, call.mapTexture)
+	}
 	l.ID("llRequestSimulatorData", call.requestRegionData)
 	l.ID("llRequestInventoryData", call.requestLandmarkData)
 	defineGround(l)
-	defineSky(l)
 }
 
 func cornerOf(cell atlas.Cell) mgl32.Vec3 {
@@ -78,6 +82,44 @@ func (c call) setting(name string) string {
 		return strconv.Itoa(region.ShoutRange)
 	}
 	return ""
+}
+
+// edgeOfWorld follows a direction from a position to the border, and looks for no region beyond it.
+func (c call) edgeOfWorld() int32 {
+	here, from, way := c.tx.Info(), c.tx.Confine(finitePoint(c.Vector(0))), atMost(finitePoint(c.Vector(1)), 1)
+	reach := float32(math.Inf(1))
+	for axis, step := range way.Vec2() {
+		if step != 0 {
+			beyond := float32(lsl.Truth(step > 0))*float32(here.Size+2) - 1
+			reach = min(reach, (beyond-from[axis])/step)
+		}
+	}
+	if !prim.Finite(reach) {
+		return 1
+	}
+	cell := here.Cell.CellAt(from.Add(way.Mul(reach)))
+	return c.reckon(inquiring, func(ctx context.Context, g Grid, _ *region.Region) (lsl.Value, error) {
+		_, err := g.RegionAt(ctx, cell)
+		if errors.Is(err, atlas.ErrNotFound) {
+			return lsl.Bool(true), nil
+		}
+		return lsl.Bool(false), err
+	}).Int()
+}
+
+// mapTexture takes the name of a region, or means this one.
+func (c call) mapTexture() uuid.UUID {
+	name := cmp.Or(c.Values(0).At(0).String(), c.tx.Info().Name)
+	return lsl.ParseKey(c.reckon(writing, func(ctx context.Context, g Grid, _ *region.Region) (lsl.Value, error) {
+		found, _, err := g.RegionNamed(ctx, name)
+		if errors.Is(err, atlas.ErrNotFound) {
+			return lsl.Value{}, nil
+		} else if err != nil {
+			return lsl.Value{}, err
+		}
+		id, err := g.MapTexture(ctx, found.ID)
+		return lsl.ID(id), err
+	}).String())
 }
 
 func (c call) requestRegionData() uuid.UUID {
@@ -146,29 +188,4 @@ func defineGround(l functions) {
 		}
 	})
 	l.Float("llWater", func(c call) float32 { return c.tx.Land().Estate.WaterHeight })
-}
-
-func defineSky(l functions) {
-	ofRegion := func(c call) environment.Environment { return c.tx.Land().Estate.Environment }
-	ofParcel := func(c call) environment.Environment {
-		if own := c.tx.Land().At(c.rootPosition()).Environment; own.Day != nil {
-			return own
-		}
-		return ofRegion(c)
-	}
-	for prefix, sky := range map[string]func(call) environment.Environment{"llGet": ofParcel, "llGetRegion": ofRegion} {
-		l.Int(prefix+"DayLength", func(c call) int32 { return sky(c).Length })
-		l.Int(prefix+"DayOffset", func(c call) int32 { return sky(c).Offset })
-		for name, body := range map[string]func(environment.Environment, time.Time) mgl32.Vec3{
-			"Sun": environment.Environment.Sun, "Moon": environment.Environment.Moon,
-		} {
-			direction := func(c call) mgl32.Vec3 { c.Burn(facesFuel); return body(sky(c), c.engine.Now()) }
-			l.Vector(prefix+name+"Direction", direction)
-			l.Rotation(prefix+name+"Rotation", func(c call) mgl32.Quat { return mgl32.QuatBetweenVectors(mgl32.Vec3{1, 0, 0}, direction(c)) })
-		}
-	}
-	l.Float("llGetTimeOfDay", func(c call) float32 {
-		return float32(ofRegion(c).Position(c.engine.Now())) * float32(ofRegion(c).Length)
-	})
-	l.Float("osGetCurrentSunHour", func(c call) float32 { return 24 * float32(ofRegion(c).Position(c.engine.Now())) })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/region"
+	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 )
 
@@ -30,6 +31,14 @@ func defineTeleports(l functions) {
 			c.teleport(c.ID(0), Destination{})
 		}
 	})
+	l.Void("osLocalTeleportAgent", func(c call) {
+		const useLookAt = 2
+		if c.Int(4)&^useLookAt != 0 {
+			c.lacks("Each flag of osLocalTeleportAgent but OS_LTPAG_USELOOKAT")
+		}
+		c.teleport(c.ID(0), Destination{Cell: c.tx.Info().Cell, Position: c.Vector(1), LookAt: c.Vector(3).Mul(float32(c.Int(4) & useLookAt / useLookAt))})
+	})
+	l.Int("osTeleportObject", call.teleportObject)
 	l.Void("osTeleportOwner", func(c call) { c.teleport(c.owner(), c.destination(0)) })
 	l.Void("osTeleportAgent", func(c call) { c.teleport(c.ID(0), c.destination(1)) })
 }
@@ -62,6 +71,27 @@ func (c call) teleport(who uuid.UUID, to Destination) {
 	default:
 		c.onGrid(func(ctx context.Context, g Grid, _ *region.Region) error { return g.Teleport(ctx, who, to) })
 	}
+}
+
+func (c call) teleportObject() int32 {
+	const stop, setRotation, refused, moved = 1, 4, -1, 1
+	p := c.tx.Prim(c.ID(0))
+	if p == nil || p.Object.Attachment.Worn || !c.finiteArguments() || !c.tx.Info().Holds(c.Vector(1)) || p.Object.Owner() != c.owner() && !c.trusted() {
+		return refused
+	}
+	o, turn := p.Object, prim.Unit(c.Rotation(2))
+	rotation, velocity := turn.Mul(o.Rotation), turn.Rotate(o.Velocity)
+	if c.Int(3)&setRotation != 0 {
+		rotation, velocity = turn, o.Velocity
+	}
+	if !c.moveObject(o, c.aboveGround(c.Vector(1)), prim.Unit(rotation)) {
+		return refused
+	}
+	if o.Is(prim.Physical) {
+		kept := float32(1 - c.Int(3)&stop)
+		c.tx.Launch(o, velocity.Mul(kept), o.Root().Spin.Mul(kept))
+	}
+	return moved
 }
 
 // TeleportedWithin tells what an avatar wears that it has moved inside the region.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script"
@@ -69,8 +70,10 @@ type Scripts struct {
 	began    time.Time
 	now      time.Time // of the last tick, or of work since then
 	ticks    int
+	blownAt  time.Time     // the start of the wind that viewers were last told of
 	dilation float32       // the share of ticks that come on time
 	spent    time.Duration // since the last tick began
+	busy     time.Duration // the mean of that over about a second
 	resuming bool          // a spare slice is queued
 	errands  errands
 	loaders  int   // scripts that have yet to start
@@ -79,17 +82,19 @@ type Scripts struct {
 	barred   map[*instance]bool // from running where they are
 	limiters allowance.Table[ownerLimit]
 
-	listens  map[int32][]*listen // by channel
-	sweeps   []*sensor           // those that are due
-	presses  map[*region.Avatar]*press
-	drivers  map[*region.Avatar]*driver
-	linkData map[*prim.Object]*linkData
-	lineages map[*prim.Object]lineage
-	births   []birth
-	npcs     map[uuid.UUID]*npc
-	shelf    shelf
-	urls     urls
-	motions  motions
+	listens   map[int32][]*listen // by channel
+	sweeps    []*sensor           // those that are due
+	presses   map[*region.Avatar]*press
+	drivers   map[*region.Avatar]*driver
+	linkData  map[*prim.Object]*linkData
+	lineages  map[*prim.Object]lineage
+	births    []birth
+	npcs      map[uuid.UUID]*npc
+	shelf     shelf
+	materials map[uuid.UUID]llsd.Map
+	restyles  []restyle // of the call under way
+	urls      urls
+	motions   motions
 }
 
 // Attach runs the scripts of a region's objects from now on.
@@ -126,6 +131,7 @@ func on[T any](s *Scripts, signal *region.Signal[T], listener func(T)) {
 
 func (s *Scripts) tick(step time.Duration) {
 	s.services.Metrics.seconds.Add(s.spent.Seconds())
+	s.busy += (s.spent - s.busy) / region.TickRate
 	s.now, s.spent, s.ticks = s.tx.Now(), 0, s.ticks+1
 	s.dilation += (min(float32(region.TickInterval)/float32(step), 1) - s.dilation) / region.TickRate
 	s.finishErrands(tickBudget / 2)
@@ -135,6 +141,7 @@ func (s *Scripts) tick(step time.Duration) {
 	s.offerStates()
 	s.readKeys()
 	s.runSweeps()
+	s.blow()
 	for a := range s.presses {
 		s.repeatTouch(a)
 	}

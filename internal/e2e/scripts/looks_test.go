@@ -1,0 +1,125 @@
+package scripts_test
+
+import (
+	"image"
+	"image/color"
+	"image/png"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/config"
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/jpeg2000"
+	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/region/prim"
+)
+
+func (u scripter) seesFace(o viewer.Object, side int, condition func(prim.Face) bool) (face prim.Face) {
+	u.T.Helper()
+	u.Sees(o.FullID, func(o viewer.Object) bool {
+		faces, _ := prim.TextureEntry(o.TextureEntry).Faces()
+		face = faces[side]
+		return condition(face)
+	})
+	return face
+}
+
+func TestScriptsGiveAFaceAMaterialThatViewersCanFetch(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		cube := u.make(
+			u.script("Mask", `default { touch_start(integer n) { llSetLinkPrimitiveParamsFast(LINK_THIS, [PRIM_ALPHA_MODE, 2, PRIM_ALPHA_MODE_MASK, 77]); } }`),
+			u.script("Bumps", `default {
+				state_entry() { llListen(5, "", "", ""); }
+				touch_start(integer n) { llSetLinkPrimitiveParamsFast(LINK_THIS, [PRIM_NORMAL, ALL_SIDES, TEXTURE_BLANK, <2, 3, 0>, <0.5, 0, 0>, 1]); }
+				listen(integer c, string n, key k, string text) {
+					if (text == "clear") llSetPrimitiveParams([PRIM_NORMAL, 2, "", <1, 1, 0>, ZERO_VECTOR, 0, PRIM_ALPHA_MODE, 2, PRIM_ALPHA_MODE_BLEND, 0]);
+					llOwnerSay("has " + llList2CSV(llGetPrimitiveParams([PRIM_ALPHA_MODE, 2, PRIM_NORMAL, 2])));
+				}
+			}`))
+		time.Sleep(time.Second)
+		u.touch(cube)
+		time.Sleep(time.Second)
+		face := u.seesFace(cube, 2, func(f prim.Face) bool { return f.Material != uuid.Nil })
+		reply, err := u.Post(u.Ctx(), "RenderMaterials", llsd.Map{"Zipped": llsd.Zip(llsd.Array{llsd.Binary(face.Material[:])})})
+		u.Must(err)
+		list, err := llsd.Unzip(reply.Binary("Zipped"), 1)
+		u.Must(err)
+		m := llsd.AsMap(llsd.AsArray(list).At(0)).Map("Material")
+		equal(t, "both scripts' changes", [3]int32{m.Int("NormRepeatY"), m.Int("AlphaMaskCutoff"), m.Int("SpecExp")}, [3]int32{30_000, 77, 51})
+
+		g.Restart()
+		u = admin(g)
+		equal(t, "what a script reads", u.asks("show", "has "), "2, 77, 5748decc-f629-461c-9a36-a35a221fe21f, <2.000000, 3.000000, 0.000000>, <0.500000, 0.000000, 0.000000>, 1.000000")
+		u.asks("clear", "has ")
+		u.seesFace(cube, 2, func(f prim.Face) bool { return f.Material == uuid.Nil })
+	})
+}
+
+// seesColour waits for a face to have another texture, and returns the colour of that.
+func (u scripter) seesColour(o viewer.Object, side int) color.NRGBA {
+	u.T.Helper()
+	face := u.seesFace(o, side, func(f prim.Face) bool { return !asset.IsBuiltIn(f.Texture) })
+	data, err := u.Asset(u.Ctx(), "texture", face.Texture)
+	u.Must(err)
+	small, err := jpeg2000.Thumbnail(data)
+	u.Must(err)
+	return small.NRGBAAt(0, 0)
+}
+
+func TestDrawingsReachViewersAndOldOnesAreDeleted(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		cube := u.run(entry(`osSetDynamicTextureDataBlendFace("", "vector", osDrawFilledRectangle(osSetPenColor("", "Red"), 256, 256), "", FALSE, 2, 0, 255, 1);
+			integer i; for (; i < 20; ++i) osSetDynamicTextureDataFace("", "vector", osDrawText("", (string)i), "width:64,height:64", 0, 2);
+			llOwnerSay("drawn");`))
+		u.Hears("drawn")
+		var kept int
+		u.Must(g.Server.Grid.DB.Read(u.Ctx(), func(q store.Querier) error {
+			return q.QueryRowContext(u.Ctx(), `SELECT count(*) FROM assets WHERE name = 'Drawing'`).Scan(&kept)
+		}))
+		equal(t, "the drawings of both faces", kept, 1+16)
+		g.Restart()
+		equal(t, "the colour", admin(g).seesColour(cube, 1), color.NRGBA{R: 255, A: 255})
+	})
+}
+
+func TestAPictureIsFetchedOnlyFromWhereTheGuardAllows(t *testing.T) {
+	t.Parallel()
+	var asked atomic.Int32
+	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		asked.Add(1)
+		_ = png.Encode(w, &image.Gray{Pix: []uint8{90}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)})
+	}))
+	defer mock.Close()
+	script := entry(`osSetDynamicTextureURL("", "image", "` + mock.URL + `", "", 0);`)
+	u := admin(e2e.Start(t))
+	u.run(script)
+	u.hearsOf("at a public address")
+	equal(t, "requests under the default settings", asked.Load(), 0)
+
+	u = admin(e2e.Start(t, func(c *config.Config) { c.AllowPrivate = []string{"127.0.0.1/32"} }))
+	equal(t, "the colour", u.seesColour(u.run(script), 0), color.NRGBA{90, 90, 90, 255})
+}
+
+func TestMediaThatAScriptSetsReachesViewersAndIsAnnounced(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		cube := u.run(`default {
+			state_entry() { llSetLinkMedia(LINK_THIS, 1, [PRIM_MEDIA_CURRENT_URL, "https://films.example/"]); }
+			changed(integer what) { if (what & CHANGED_MEDIA) llOwnerSay("changed"); }
+		}`)
+		u.Hears("changed")
+		reply, err := u.Post(u.Ctx(), "ObjectMedia", llsd.Map{"verb": llsd.String("GET"), "object_id": llsd.UUID(cube.FullID)})
+		u.Must(err)
+		equal(t, "the address", llsd.AsMap(reply.Array("object_media_data").At(1)).Text("current_url"), "https://films.example/")
+	})
+}

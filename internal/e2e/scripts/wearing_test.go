@@ -1,0 +1,62 @@
+package scripts_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+func TestAHUDKnowsItsWearersView(t *testing.T) {
+	const topLeft = 34
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		u.Send(&msg.AgentFOV{FOVBlock: msg.AgentFOVFOVBlock{VerticalAngle: math.Pi / 2}})
+		u.Send(&msg.AgentHeightWidth{HeightWidthBlock: msg.AgentHeightWidthHeightWidthBlock{Width: 2000, Height: 1000}})
+		u.Wear(u.take(u.run(`default {
+			attach(key id) { llRequestPermissions(id, PERMISSION_TRACK_CAMERA); }
+			run_time_permissions(integer given) {
+				vector place = llWorldPosToHUD(llGetCameraPos() + <10, -10, 5> * llGetCameraRot());
+				llOwnerSay("view " + llList2CSV([llGetCameraFOV(), llGetCameraAspect(), place.x, llRound(100 * place.y), llRound(100 * place.z)]));
+			}
+		}`)).id, topLeft)
+		equal(t, "the view", u.hearsOf("view "), "1.570796, 2.000000, 1.000000, -150, -25")
+	})
+}
+
+func TestAManagersScriptDressesSomeoneAndDropsItself(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u, guest := admin(g), g.Join("Gus Guest")
+		hat := u.take(u.run(`default { attach(key id) { if (id) llOwnerSay("worn at " + (string)llGetAttached()); } }`))
+		giver := u.Wear(u.take(u.run(`default { attach(key id) { if (id) {
+			osForceAttachToOtherAvatarFromInventory("`+guest.ID.String()+`", "Object", ATTACH_HEAD);
+			llOwnerSay("has " + llList2CSV(osGetNumberOfAttachments("`+guest.ID.String()+`", [ATTACH_HEAD, ATTACH_CHEST])));
+			osForceDropAttachmentAt(<100, 110, 60>, ZERO_ROTATION);
+		} } }`, hat)).id, chest)
+		guest.Hears("worn at 2")
+		u.Hears("has 2, 1, 1, 0")
+		u.Sees(giver.FullID, func(o viewer.Object) bool { return o.Position == mgl32.Vec3{100, 110, 60} })
+	})
+}
+
+func TestNobodyTakesASeatThatIsKeptForScripts(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		seat := u.run(`default {
+			state_entry() { llSitTarget(<0, 0, 1>, ZERO_ROTATION); llSetLinkSitFlags(LINK_THIS, SIT_FLAG_SCRIPTED_ONLY); }
+			touch_start(integer n) { osForceOtherSit(llDetectedKey(0)); }
+		}`)
+		time.Sleep(time.Second)
+		e2e.Ask(u.User, &msg.AgentRequestSit{TargetObject: msg.AgentRequestSitTargetObject{TargetID: seat.FullID}}, func(m *msg.AlertMessage) bool {
+			return strings.Contains(m.AlertData.Message, "no room to sit")
+		})
+		u.touch(seat)
+		u.Sees(u.ID, func(self viewer.Object) bool { return self.ParentID != 0 })
+	})
+}

@@ -40,7 +40,7 @@ func (l Land) updateParcel(ctx context.Context, g *Grant, r llsd.Map) (llsd.Valu
 			Name: r.Text("name"), Description: r.Text("description"), Flags: land.ParcelFlags(r.U32("parcel_flags")),
 			Category: uint8(r.Int("category")), Snapshot: r.UUID("snapshot_id"), Price: r.Int("sale_price"), Buyer: r.UUID("auth_buyer_id"),
 			Group:    r.UUID("group_id"),
-			MusicURL: r.Text("music_url"),
+			MusicURL: r.Text("music_url"), HidesMedia: r.Bool("obscure_moap"),
 			Media: land.Media{
 				URL: r.Text("media_url"), Type: r.Text("media_type"), Description: r.Text("media_desc"), Texture: r.UUID("media_id"),
 				Width: r.Int("media_width"), Height: r.Int("media_height"), AutoScale: r.Bool("auto_scale"), Loop: r.Bool("media_loop"),

@@ -2,6 +2,7 @@ package region
 
 import (
 	"math"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -49,6 +50,7 @@ type Avatar struct {
 	stride     stride
 	animations animations
 	reins      reins
+	thaws      time.Time // until when it is frozen
 	autopilot  autopilot
 	appearance agent.Appearance
 	seat       *Seat // nil unless it sits on an object

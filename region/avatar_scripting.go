@@ -15,6 +15,9 @@ type reins struct {
 // hear takes the viewer's input for one tick.
 func (a *Avatar) hear(now time.Time) {
 	a.input = a.Helm.take(now)
+	if now.Before(a.thaws) {
+		a.input.Controls, a.autopilot = a.input.Controls&ControlFly, autopilot{}
+	}
 	a.reins.pressed = a.input.Controls
 	a.input.Controls &^= a.reins.withheld | a.reins.withheld&directions<<nudgeShift
 }

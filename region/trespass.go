@@ -86,6 +86,9 @@ func (tx *Tx) turnBack(a *Avatar, to mgl32.Vec3, reason error) {
 	tx.events.TurnedBack.raise(tx, trespass)
 }
 
+// Freeze has an avatar ignore its keys for a while, from now. It may still teleport or log out.
+func (tx *Tx) Freeze(a *Avatar, span time.Duration) { a.thaws = tx.now.Add(span) }
+
 // Expel asks for an avatar to be sent out of the region.
 func (tx *Tx) Expel(a *Avatar, reason error) {
 	w := &tx.grounds.walkers[a.Slot]

@@ -32,7 +32,7 @@ type Parcel struct {
 	MusicURL, MediaURL                      string
 	MediaType, MediaDesc                    string
 	MediaW, MediaH, MediaAutoScale          int32
-	MediaLoop                               bool
+	MediaLoop, ObscureMOAP                  bool
 	Access                                  []Access `xml:"ParcelAccessList>ParcelAccessEntry"`
 	OtherCleanTime                          int32    // minutes
 	Environment                             string   `xml:",omitempty"` // LLSD
@@ -133,6 +133,7 @@ func (p Parcel) setOptions(d land.Draft, id int32, offset mgl32.Vec3, report *Re
 	o := land.Options{
 		Name: p.Name, Description: p.Description, Flags: p.Flags, Category: uint8(p.Category), Snapshot: p.SnapshotID,
 		Price: p.SalePrice, Buyer: p.AuthBuyerID, MusicURL: p.MusicURL, Landing: p.LandingType, LookAt: mgl32.Vec3(p.UserLookAt),
+		HidesMedia: p.ObscureMOAP,
 		Media: land.Media{
 			URL: p.MediaURL, Type: cmp.Or(p.MediaType, "none/none"), Description: p.MediaDesc, Texture: p.MediaID,
 			Width: p.MediaW, Height: p.MediaH, AutoScale: p.MediaAutoScale != 0, Loop: p.MediaLoop,
@@ -184,7 +185,7 @@ func parcelOf(l *land.Land, p *land.Parcel) *Parcel {
 		LocalID: p.ID, Area: p.Area, ClaimDate: p.Claimed, Name: p.Name, Description: p.Description, Flags: p.Flags,
 		Category: int8(p.Category), LandingType: p.Landing, UserLocation: Vector(p.Point), UserLookAt: Vector(p.LookAt),
 		SnapshotID: p.Snapshot, MediaID: p.Media.Texture, MusicURL: p.MusicURL, MediaURL: p.Media.URL, MediaType: p.Media.Type,
-		MediaDesc: p.Media.Description, MediaW: p.Media.Width, MediaH: p.Media.Height, MediaLoop: p.Media.Loop,
+		MediaDesc: p.Media.Description, MediaW: p.Media.Width, MediaH: p.Media.Height, MediaLoop: p.Media.Loop, ObscureMOAP: p.HidesMedia,
 		OtherCleanTime: p.AutoReturn, SkerryBlocked: p.Landing == land.LandingBlocked,
 	}
 	if p.Media.AutoScale {

@@ -88,6 +88,7 @@ func parcelOf(r record) archive.Parcel {
 		UserLocation: r.vector("userlocation"), UserLookAt: r.vector("userlookat"), SnapshotID: r.id("snapshotuuid"),
 		MediaID: r.id("mediatextureuuid"), MusicURL: r.text("musicurl"), MediaURL: r.text("mediaurl"), MediaType: r.text("mediatype"),
 		MediaDesc: r.text("mediadescription"), MediaAutoScale: int32(r.integer("mediaautoscale")), MediaLoop: r.flag("medialoop"),
+		ObscureMOAP:    r.flag("obscuremedia"),
 		OtherCleanTime: int32(r.integer("othercleantime")), Environment: r.text("environment"),
 	}
 	_, _ = fmt.Sscanf(r.text("mediasize"), "%d,%d", &p.MediaW, &p.MediaH) // it is often empty

@@ -100,6 +100,10 @@ const (
 
 // Chat speaks on a channel, of which 0 is the one that people hear.
 func (v *Viewer) Chat(volume uint8, channel int32, text string) {
+	if channel < 0 {
+		v.Send(&msg.ScriptDialogReply{Data: msg.ScriptDialogReplyData{ObjectID: v.ID, ChatChannel: channel, ButtonLabel: text}})
+		return
+	}
 	v.Send(&msg.ChatFromViewer{ChatData: msg.ChatFromViewerChatData{Message: text, Type: volume, Channel: channel}})
 }
 

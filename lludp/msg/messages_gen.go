@@ -6799,6 +6799,7 @@ type ParcelProperties struct {
 	RegionAllowAccessBlock ParcelPropertiesRegionAllowAccessBlock
 	ParcelEnvironmentBlock ParcelPropertiesParcelEnvironmentBlock
 	MediaData              ParcelPropertiesMediaData
+	ParcelExtendedFlags    ParcelPropertiesParcelExtendedFlags
 }
 type ParcelPropertiesParcelData struct {
 	RequestResult, SequenceID                                                                                   int32
@@ -6840,6 +6841,7 @@ type ParcelPropertiesMediaData struct {
 	MediaWidth, MediaHeight int32
 	MediaLoop               uint8
 }
+type ParcelPropertiesParcelExtendedFlags struct{ Flags uint32 }
 
 func (*ParcelProperties) MessageID() ID              { return IDParcelProperties }
 func (m *ParcelProperties) Append(dst []byte) []byte { return m.wire(writer(dst)).buf }
@@ -6849,6 +6851,7 @@ func (m *ParcelProperties) wire(c *codec) *codec {
 	c.optional().bool(&m.AgeVerificationBlock.RegionDenyAgeUnverified)
 	c.optional().bool(&m.RegionAllowAccessBlock.RegionAllowAccessOverride)
 	c.optional().s32(&m.ParcelEnvironmentBlock.ParcelEnvironmentVersion).bool(&m.ParcelEnvironmentBlock.RegionAllowEnvironmentOverride)
+	c.optional()
 	c.optional()
 	return c
 }

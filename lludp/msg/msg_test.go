@@ -74,7 +74,7 @@ func fillByKind(v reflect.Value, random *rand.Rand) {
 		v.SetFloat(random.NormFloat64())
 	case v.Kind() == reflect.Struct:
 		for field, value := range v.Fields() {
-			if !strings.HasPrefix(field.Name, "RegionSize") && field.Name != "MediaData" {
+			if !strings.HasPrefix(field.Name, "RegionSize") && field.Name != "MediaData" && field.Name != "ParcelExtendedFlags" {
 				fill(value, random)
 			}
 		}

@@ -73,7 +73,7 @@ func (d Draft) permitted(p *Parcel, want Options) Options {
 		o.Category = want.Category
 	}
 	if may(agent.MaySetMedia, SoundStaysLocal) {
-		o.MusicURL, o.Media = want.MusicURL, want.Media
+		o.MusicURL, o.Media, o.HidesMedia = want.MusicURL, want.Media, want.HidesMedia
 	}
 	if may(agent.MaySetLanding, 0) {
 		o.Landing, o.Point, o.LookAt = want.Landing, want.Point, want.LookAt

@@ -97,6 +97,7 @@ type Options struct {
 	Buyer       uuid.UUID   `json:"buyer"` // the only one who may buy it; nil for anyone
 	MusicURL    string      `json:"music_url"`
 	Media       Media       `json:"media"`
+	HidesMedia  bool        `json:"hides_media,omitempty"` // viewers on the parcel then play only the media on its own prims
 	Landing     Landing     `json:"landing"`
 	Point       mgl32.Vec3  `json:"landing_point"` // zero if there is none
 	LookAt      mgl32.Vec3  `json:"landing_look_at"`

@@ -27,17 +27,22 @@ func routeChat(r *Router) {
 }
 
 func speak(tx *region.Tx, s *Session, m *msg.ChatFromViewer) error {
-	kind, a := region.ChatKind(m.ChatData.Type), s.avatar
+	kind := region.ChatKind(m.ChatData.Type)
 	switch kind {
 	case region.Whisper, region.Say, region.Shout, region.StartTyping, region.StopTyping:
 	default: // only objects speak to their owner or to the whole region
 		kind = region.Say
 	}
+	return s.say(tx, kind, m.ChatData.Channel, m.ChatData.Message)
+}
+
+func (s *Session) say(tx *region.Tx, kind region.ChatKind, channel int32, text string) error {
+	a := s.avatar
 	if !s.noise.chat.Allow() {
 		return agent.Refusal("You are chatting too fast, and that line was not heard.")
 	}
 	tx.Speak(region.Chat{
-		Kind: kind, Channel: m.ChatData.Channel, Text: m.ChatData.Message,
+		Kind: kind, Channel: channel, Text: text,
 		Name: a.Name(), Source: a.ID, Owner: a.ID, Position: a.Position(),
 	})
 	return nil

@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -16,8 +17,15 @@ type surfaceInfo = struct {
 }
 
 func routeTouching(r *Router) {
-	InWorld(r, func(tx *region.Tx, s *Session, m *msg.ObjectGrab) error {
-		return s.touch(tx, tx.PrimByLocalID(m.ObjectData.LocalID), region.Touch{Phase: region.TouchBegins, Surface: surfaceOf(m.SurfaceInfo)})
+	InSight(r, func(tx *region.Tx, s *Session, m *msg.ObjectGrab) error {
+		p := s.primInSight(tx, m.ObjectData.LocalID)
+		if s.avatar != nil {
+			return s.touch(tx, p, region.Touch{Phase: region.TouchBegins, Surface: surfaceOf(m.SurfaceInfo)})
+		}
+		if p != nil && (p.Handles|p.Object.Root().Handles)&prim.HandlesTouch != 0 {
+			s.warn(tx.Now(), agent.Refusal("You cannot touch something in another region. Move closer."))
+		}
+		return nil
 	})
 	InWorld(r, func(tx *region.Tx, s *Session, m *msg.ObjectGrabUpdate) error {
 		return s.touch(tx, tx.Prim(m.ObjectData.ObjectID), region.Touch{Phase: region.TouchGoesOn, Hand: m.ObjectData.GrabPosition, Surface: surfaceOf(m.SurfaceInfo)})

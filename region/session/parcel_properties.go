@@ -70,6 +70,7 @@ func (s *Session) describeParcel(tx *region.Tx, p *land.Parcel, q parcelQuery) {
 		ParcelEnvironmentBlock: msg.ParcelPropertiesParcelEnvironmentBlock{
 			ParcelEnvironmentVersion: p.Environment.Version, RegionAllowEnvironmentOverride: l.Estate.Flags&land.AllowParcelSkies != 0,
 		},
+		ParcelExtendedFlags: msg.ParcelPropertiesParcelExtendedFlags{Flags: uint32(byteOf(p.HidesMedia))},
 		MediaData: msg.ParcelPropertiesMediaData{
 			MediaDesc: p.Media.Description, MediaType: p.Media.Type, MediaWidth: p.Media.Width, MediaHeight: p.Media.Height, MediaLoop: byteOf(p.Media.Loop),
 		},

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/region/land"
 )
 
-const errNoEjection = agent.Refusal("You can eject only visitors to your own land.")
+const errNoEjection = agent.Refusal("You can eject or freeze only visitors to your own land.")
 
 // Parcels handles the viewer's About Land window and its land tool.
 type Parcels struct {
@@ -30,6 +31,7 @@ func (p Parcels) Route(r *Router) {
 	InSight(r, describeByID)
 	Aside(r, p.update)
 	Aside(r, p.eject)
+	InSight(r, freeze)
 	Aside(r, func(ctx context.Context, s *Session, m *msg.ParcelDivide) error {
 		return p.reshape(ctx, s, land.Draft.Divide, m.ParcelData)
 	})
@@ -113,11 +115,11 @@ func (p Parcels) eject(ctx context.Context, s *Session, m *msg.EjectUser) error 
 	const andBan = 1
 	target := m.Data.TargetID
 	parcel, err := region.Ask(ctx, s.Region(), func(tx *region.Tx) (*land.Parcel, error) {
-		a, l := tx.Avatar(target), tx.Land()
-		if a == nil || !l.Empowers(s.Agent.Identity, l.At(a.Position()), agent.MayEjectFromLand) || l.Governs(a.Identity, l.At(a.Position())) {
+		a := s.guest(tx, target)
+		if a == nil {
 			return nil, errNoEjection
 		}
-		parcel := l.At(a.Position())
+		parcel := tx.Land().At(a.Position())
 		tx.Eject(a, agent.Refusef("%s has ejected you from this land.", s.Agent.Name()))
 		return parcel, nil
 	})
@@ -125,4 +127,30 @@ func (p Parcels) eject(ctx context.Context, s *Session, m *msg.EjectUser) error 
 		_, err = p.Store.Apply(ctx, s.Region(), s.Agent.Identity, func(d land.Draft) error { return d.Ban(parcel.ID, target) })
 	}
 	return err
+}
+
+// guest returns an avatar that the agent may eject from where it stands, or nil.
+func (s *Session) guest(tx *region.Tx, id uuid.UUID) *region.Avatar {
+	a, l := tx.Avatar(id), tx.Land()
+	if a == nil || !l.Empowers(s.Agent.Identity, l.At(a.Position()), agent.MayEjectFromLand) || l.Governs(a.Identity, l.At(a.Position())) {
+		return nil
+	}
+	return a
+}
+
+func freeze(tx *region.Tx, s *Session, m *msg.FreezeUser) error {
+	const thaw = 1
+	a := s.guest(tx, m.Data.TargetID)
+	if a == nil {
+		return errNoEjection
+	}
+	span, news := 30*time.Second, " has frozen you for 30 seconds."
+	if m.Data.Flags&thaw != 0 {
+		span, news = 0, " has unfrozen you."
+	}
+	tx.Freeze(a, span)
+	if frozen := s.hub.Session(a.ID); frozen != nil {
+		frozen.Alert(s.Agent.Name() + news)
+	}
+	return nil
 }

@@ -131,6 +131,7 @@ func (p Profiles) routeByName(r *Router) {
 		}
 		return err
 	})
+	route("avatargroupsrequest", func(ctx context.Context, s *Session, person, _ uuid.UUID) error { return p.ListGroups(ctx, s, person) })
 	route("avatarclassifiedsrequest", func(_ context.Context, s *Session, person, _ uuid.UUID) error {
 		s.Send(&msg.AvatarClassifiedReply{AgentData: msg.AvatarClassifiedReplyAgentData{AgentID: s.Agent.ID, TargetID: person}})
 		return nil

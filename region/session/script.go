@@ -77,6 +77,9 @@ func (s *Session) scriptHolder(tx *region.Tx, primID, itemID uuid.UUID) (*prim.P
 
 func routeScriptAnswers(r *Router) {
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.ScriptDialogReply) error {
+		if m.Data.ObjectID == s.Agent.ID && s.avatar != nil { // how viewers chat on a negative channel
+			return s.say(tx, region.Say, m.Data.ChatChannel, m.Data.ButtonLabel)
+		}
 		// Others' prims must have shown a dialog, or anyone could speak from any distance. One's own
 		// may have shown it in the last region.
 		p := tx.Prim(m.Data.ObjectID)

@@ -8,7 +8,6 @@ func routeUnsupported(r *Router) {
 	for id, reason := range map[msg.ID]string{
 		msg.IDMoneyTransferRequest: noMoney, msg.IDParcelBuyPass: noMoney, msg.IDViewerStartAuction: noMoney,
 		msg.IDRequestGodlikePowers: noGods,
-		msg.IDFreezeUser:           "This grid cannot freeze people. You can eject or ban them.",
 	} {
 		r.add(id, func(s *Session, _ msg.Message) bool {
 			s.Alert(reason)

@@ -68,6 +68,9 @@ func TestNoWindowWaitsForEver(t *testing.T) {
 			answers[*msg.AgentDataUpdate](&msg.AgentDataUpdateRequest{}),
 			answers[*msg.UUIDNameReply](&msg.UUIDNameRequest{UUIDNameBlock: []msg.UUIDNameRequestUUIDNameBlock{{ID: g.Admin.ID}}}),
 
+			answers[*msg.AvatarGroupsReply](&msg.GenericMessage{
+				MethodData: msg.GenericMessageMethodData{Method: "avatargroupsrequest"}, ParamList: []msg.GenericMessageParamList{{Parameter: msg.TextBytes(g.Admin.ID.String())}},
+			}),
 			answers[*msg.RegionInfo](&msg.RequestRegionInfo{}),
 			answers[*msg.EstateCovenantReply](&msg.EstateCovenantRequest{}),
 			answers[*msg.EstateOwnerMessage](&msg.EstateOwnerMessage{MethodData: msg.EstateOwnerMessageMethodData{Method: "getinfo"}}),

@@ -98,3 +98,41 @@ func TestTheCameraIsKeptOnThisSideOfAWall(t *testing.T) {
 		}
 	})
 }
+
+func TestChatOnANegativeChannelIsHeard(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann, heard := g.Join("Ann Ash"), make(chan region.Chat, 1)
+		g.InRegion(g.Home, func(tx *region.Tx) error {
+			tx.Events().Chat.Listen(func(_ *region.Tx, chat region.Chat) { heard <- chat })
+			return nil
+		})
+		ann.Chat(viewer.Normal, -5, "open")
+		select {
+		case chat := <-heard:
+			if chat.Channel != -5 || chat.Text != "open" || chat.Source != ann.ID || chat.Kind != region.Say {
+				t.Errorf("the region hears %+v", chat)
+			}
+		case <-time.After(time.Minute):
+			t.Error("the region hears nothing")
+		}
+	})
+}
+
+func TestATouchAcrossTheBorderIsRefusedAloud(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		east := g.AddRegion("East", 1, 0, 256)
+		ann, bell := g.Join("Ann Ash", e2e.At("Home&250&128&30")), prim.NewObject(g.Admin.ID, prim.Box, mgl32.Vec3{2, 128, 30})
+		ann.Eventually("the neighbour shows", func() bool { return len(ann.Regions()) == 2 })
+		g.InRegion(east, func(tx *region.Tx) error {
+			defer func() { bell.Root().Handles = prim.HandlesTouch }()
+			return tx.Rez(bell)
+		})
+		id := ann.Sees(bell.ID(), nil).ID
+		for _, r := range ann.Regions() {
+			r.Send(&msg.ObjectGrab{ObjectData: msg.ObjectGrabObjectData{LocalID: id}})
+		}
+		e2e.Await(ann, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, "another region") })
+	})
+}

@@ -3,9 +3,11 @@ package land
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
 func (u surveyor) seesHome() bool {
@@ -50,5 +52,19 @@ func TestNobodyTakesOffWhereFlyingIsForbidden(t *testing.T) {
 		equal(t, "taking off in a region that forbids it", late.climbs(), false)
 		equal(t, "flying on", outside.climbs(), true)
 		equal(t, "a manager's taking off", owner.climbs(), true)
+	})
+}
+
+func TestAFrozenGuestStandsStillForHalfAMinute(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		ann := join(g, "Ann Ash", 120, 120)
+		ann.Send(&msg.FreezeUser{Data: msg.FreezeUserData{TargetID: owner.ID}})
+		ann.told("only visitors")
+		owner.Send(&msg.FreezeUser{Data: msg.FreezeUserData{TargetID: ann.ID}})
+		ann.told("has frozen you")
+		ann.Hold(viewer.Forward)
+		time.Sleep(25 * time.Second)
+		ann.standsAt(120, 120)
+		ann.Eventually("it walks again", func() bool { return ann.Self().Shown()[0] > 123 })
 	})
 }

@@ -246,3 +246,10 @@ func TestAFloodOfQuestionsAboutTheLargestRegionIsCutShort(t *testing.T) {
 		equal(t, "the area, a moment later", u.parcelAt(9, 9).ParcelData.Area, 4096*4096)
 	})
 }
+
+func TestAParcelRestrictsMediaToItsOwnPrims(t *testing.T) {
+	onGrid(t, func(t *testing.T, _ *e2e.Grid, owner surveyor) {
+		owner.garden(llsd.Map{"obscure_moap": llsd.Boolean(true)})
+		equal(t, "the extended flags", owner.parcelAt(140, 120).ParcelExtendedFlags.Flags, 1)
+	})
+}

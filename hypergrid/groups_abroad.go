@@ -77,12 +77,15 @@ func NoticeCall(n group.Notice) url.Values {
 	return groupCall("ADDNOTICE", n.Group, wire.NoticeFields(n))
 }
 
-// Resign tells another grid, later and once, that a resident has left its group.
-func (s *Service) Resign(resident agent.Identity, was group.Membership) {
+// ResigningCall tells another grid that a resident has left its group.
+func (s *Service) ResigningCall(resident agent.Identity, was group.Membership) url.Values {
 	call := PartingCall(was)
 	call.Set("AgentID", s.universal(resident))
-	s.later("tell another grid that a resident has left its group", func(ctx context.Context) error {
-		_, err := s.askGroups(ctx, was.Group.Home, call)
-		return err
-	})
+	return call
+}
+
+// TellKeeper makes a call to the grid that keeps a group.
+func (c *Client) TellKeeper(ctx context.Context, keeper Grid, call url.Values) error {
+	_, err := c.askGroups(ctx, string(keeper), call)
+	return err
 }

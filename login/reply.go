@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -50,14 +51,25 @@ type reply struct {
 	LibraryOwner    []agentID    `xmlrpc:"inventory-lib-owner"`
 	LibrarySkeleton []folder     `xmlrpc:"inventory-skel-lib"`
 	Gestures        []gesture    `xmlrpc:"gestures"`
-	Friends         []Friend     `xmlrpc:"buddy-list"`
+	Friends         []Friend     `xmlrpc:"-"`
 }
 
 // A Friend is listed with the rights that the user has from them, and has given them.
 type Friend struct {
-	ID    string `xmlrpc:"buddy_id"`
-	Has   int    `xmlrpc:"buddy_rights_has"`
-	Given int    `xmlrpc:"buddy_rights_given"`
+	ID         uuid.UUID
+	Has, Given int
+}
+
+// AppendMembers writes the list of friends.
+func (r *reply) AppendMembers(xml []byte) []byte {
+	const entrySize = 300 // bytes
+	xml = append(slices.Grow(xml, entrySize*(len(r.Friends)+1)), "<member><name>buddy-list</name><value><array><data>"...)
+	for _, f := range r.Friends {
+		xml = fmt.Appendf(xml, "<value><struct><member><name>buddy_id</name><value><string>%s</string></value></member>"+
+			"<member><name>buddy_rights_has</name><value><int>%d</int></value></member>"+
+			"<member><name>buddy_rights_given</name><value><int>%d</int></value></member></struct></value>", f.ID, f.Has, f.Given)
+	}
+	return append(xml, "</data></array></value></member>"...)
 }
 
 type loginFlags struct {

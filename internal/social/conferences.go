@@ -99,7 +99,7 @@ func (c *Chats) reopenHere(_ context.Context, n newcomers) (bool, error) {
 	return true, nil
 }
 
-// admit adds those of some people who are online and have not blocked the inviter, and returns them.
+// admit adds those of some people who are online, and neither block the inviter nor hide from them, and returns them.
 func (c *Chats) admit(ctx context.Context, id uuid.UUID, name string, inviter uuid.UUID, people []uuid.UUID) (joined []uuid.UUID, err error) {
 	if len(people) > maxConference {
 		return nil, errCrowded
@@ -109,6 +109,7 @@ func (c *Chats) admit(ctx context.Context, id uuid.UUID, name string, inviter uu
 	if people, err = c.post.listeners(ctx, people, inviter); err != nil {
 		return nil, err
 	}
+	people = slices.DeleteFunc(people, func(id uuid.UUID) bool { return c.post.Hides(ctx, id, inviter) }) // the roster would show them
 	err = c.post.config.DB.Write(ctx, func(tx store.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM conference_members WHERE NOT `+stillOnline); err != nil {
 			return err

@@ -30,8 +30,8 @@ const (
 	// maxCouriers grids are written to at once, each in order. maxRelays bounds the calls that are not queued.
 	maxCouriers, maxRelays = 64, 512
 
-	// These are errands for a courier, about the person in the letter's ID. The bucket has the rest.
-	errandGroups, errandCall, errandGift = 253, 254, 255
+	// These are errands for a courier, about the person in the letter's ID, if any. The bucket has the rest.
+	errandKeeper, errandGroups, errandCall, errandGift = 252, 253, 254, 255
 )
 
 // followsAbroad reports whether other grids show a dialog. Any other waits for its recipient here.
@@ -112,7 +112,10 @@ func (p *Post) carry(life context.Context, grid hypergrid.Grid, r row) (gone boo
 	if about == uuid.Nil {
 		about = r.ID
 	}
-	to, err := p.person(ctx, about)
+	to, err := agent.Identity{HomeURL: string(grid)}, error(nil)
+	if r.Dialog != errandKeeper {
+		to, err = p.person(ctx, about)
+	}
 	now := grid
 	if err == nil {
 		now, err = p.whereabouts(ctx, to)
@@ -179,11 +182,16 @@ func (p *Post) dispatch(ctx context.Context, grid hypergrid.Grid, to agent.Ident
 	case errandCall:
 		form, _ := url.ParseQuery(string(l.BinaryBucket)) // this grid wrote it
 		form.Set(wire.Serial, l.serial.String())
-		_, err = abroad.AskFriends(ctx, to, form)
+		if _, err = abroad.AskFriends(ctx, to, form); err == nil && form.Get("METHOD") == "newfriendship" {
+			p.befriended(ctx, l.From, to.ID)
+		}
 		return err
 	case errandGroups:
 		form, _ := url.ParseQuery(string(l.BinaryBucket)) // this grid wrote it
 		return abroad.TellGroups(ctx, to, form)
+	case errandKeeper:
+		form, _ := url.ParseQuery(string(l.BinaryBucket)) // this grid wrote it
+		return abroad.TellKeeper(ctx, grid, form)
 	case errandGift:
 		return p.dispatchGift(ctx, to, l)
 	}

@@ -40,6 +40,7 @@ type Friends struct {
 // NewFriends returns the service, which works once it is routed and Watch runs.
 func NewFriends(post *Post) *Friends {
 	f := &Friends{Post: post, arrivals: make(signal, 1)}
+	post.befriended = f.greetAbroad
 	f.finding = cluster.Define(post.config.Cluster, "find", f.findHere)
 	f.regranting = cluster.Define(post.config.Cluster, "regrant", func(_ context.Context, id uuid.UUID) (bool, error) {
 		if viewer := post.config.Session(id); viewer != nil {

@@ -162,7 +162,8 @@ func (f *Friends) takeFriendship(ctx context.Context, caller hypergrid.Caller, f
 // takeAcceptance takes only a secret that the friend's home confirms. If that cannot say, its address
 // shows that the offer was accepted, and learnSecret finds the secret later.
 func (f *Friends) takeAcceptance(ctx context.Context, caller hypergrid.Caller, resident, other agent.Identity, secret string) error {
-	switch said, err := f.confirmSecret(ctx, resident.ID, other, secret); {
+	said, err := f.confirmSecret(ctx, resident.ID, other, secret)
+	switch {
 	case err != nil:
 		return err
 	case said == wire.Unsaid && caller.Is(ctx, hypergrid.Grid(other.HomeURL)):
@@ -170,14 +171,16 @@ func (f *Friends) takeAcceptance(ctx context.Context, caller hypergrid.Caller, r
 	case said != wire.Confirmed:
 		return errNoOffer
 	}
-	other, err := f.recognise(ctx, other.ID, other.HomeURL)
-	if err == nil {
+	if other, err = f.recognise(ctx, other.ID, other.HomeURL); err == nil {
 		err = f.befriend(ctx, resident, other, secret, false)
 	}
-	if err == nil {
-		f.tellAbroad(resident, f.isHere(ctx, resident.ID), []friend{{Identity: other, given: SeeOnline, secret: secret}})
+	if err != nil {
+		return err
+	} else if said == wire.Unsaid { // their home would not answer, but has said this at their click
+		return f.notify(ctx, other.ID, topicStatus, statusOf(true, other.ID), resident.ID)
 	}
-	return err
+	f.greetAbroad(ctx, resident.ID, other.ID)
+	return nil
 }
 
 func (f *Friends) takeEnding(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {

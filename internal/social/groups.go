@@ -13,10 +13,19 @@ import (
 
 // QueueForGroups stores a call about a group for the groups service of a visitor's home.
 func (p *Post) QueueForGroups(ctx context.Context, group uuid.UUID, visitor agent.Identity, form url.Values) error {
+	return p.queueForm(ctx, errandGroups, group, visitor, form)
+}
+
+// QueueForKeeper stores a resident's call for the grid that keeps a group.
+func (p *Post) QueueForKeeper(ctx context.Context, resident uuid.UUID, keeper string, form url.Values) error {
+	return p.queueForm(ctx, errandKeeper, resident, agent.Identity{HomeURL: keeper}, form)
+}
+
+func (p *Post) queueForm(ctx context.Context, errand uint8, from uuid.UUID, about agent.Identity, form url.Values) error {
 	var l Letter
-	l.Dialog, l.BinaryBucket = errandGroups, []byte(form.Encode())
+	l.Dialog, l.BinaryBucket = errand, []byte(form.Encode())
 	defer p.posted.raise()
-	return p.config.DB.Write(ctx, func(tx store.Tx) error { return queue(ctx, tx, group, visitor, l) })
+	return p.config.DB.Write(ctx, func(tx store.Tx) error { return queue(ctx, tx, from, about, l) })
 }
 
 // HasMuted is for a letter that someone sends in a group's name, of which Send knows only the group.

@@ -61,7 +61,9 @@ type Post struct {
 	grids, foreignOffers *allowance.Limiter[netip.Prefix]
 	foreignSenders       *allowance.Limiter[foreignSender]
 	posted               signal // that there is work for a courier
-	relays               chan struct{}
+	// befriended runs once a foreigner's home has been told of a friendship.
+	befriended func(ctx context.Context, other, foreigner uuid.UUID)
+	relays     chan struct{}
 
 	handing *cluster.Method[[]Letter, []Letter]
 	waking  *cluster.Method[[]uuid.UUID, bool]

@@ -46,6 +46,14 @@ func (f *Friends) tellAbroad(about agent.Identity, online bool, friends []friend
 	}
 }
 
+// greetAbroad exchanges status with the home of a resident's new friend.
+func (f *Friends) greetAbroad(ctx context.Context, resident, foreigner uuid.UUID) {
+	if who, err := f.person(ctx, resident); err == nil && f.isHere(ctx, resident) {
+		other, _ := f.friend(ctx, resident, foreigner) // or else the next login does it
+		f.tellAbroad(who, true, []friend{other})
+	}
+}
+
 // tellHome tells friends of one grid, and returns those who are said to be online. OpenSimulator tells
 // only one of them in each call, and says which only after a login. So it is called again for the rest,
 // and told of a logout singly for those who were last heard of as online.

@@ -37,6 +37,9 @@ func EncodeCall(method string, parameter any) ([]byte, error) {
 	return kolo.EncodeMethodCall(escape(method), parameter)
 }
 
+// A Lengthy result writes some <member> elements itself, since the library is slow at long lists.
+type Lengthy interface{ AppendMembers(xml []byte) []byte }
+
 // encodeValue returns the <value> element for what EncodeCall accepts.
 func encodeValue(value any) ([]byte, error) {
 	call, err := EncodeCall("", value)
@@ -44,7 +47,12 @@ func encodeValue(value any) ([]byte, error) {
 		return nil, err
 	}
 	_, rest, _ := bytes.Cut(call, []byte("<param>"))
-	return bytes.TrimSuffix(rest, []byte("</param></params></methodCall>")), nil
+	rest = bytes.TrimSuffix(rest, []byte("</param></params></methodCall>"))
+	if lengthy, ok := value.(Lengthy); ok {
+		const end = "</struct></value>"
+		rest = append(lengthy.AppendMembers(bytes.TrimSuffix(rest, []byte(end))), end...)
+	}
+	return rest, nil
 }
 
 func escape(text string) string {

@@ -1,6 +1,7 @@
 package groups_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,13 +10,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	groups "github.com/skerry-grid/skerry/internal/group"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -118,7 +122,8 @@ func TestProfilesAndNamesCrossGrids(t *testing.T) {
 
 func TestAVisitorsMembershipFollowsThemHome(t *testing.T) {
 	t.Parallel()
-	here, there := e2e.Start(t), e2e.Start(t)
+	here := e2e.Start(t)
+	there := e2e.Start(t, servertest.FixedAddress(t))
 	ann, bob := member{here.Join("Ann Ash")}, member{there.Join("Bob Birch")}
 	group := bob.found("Rowing Club")
 	ann.goTo(hostOf(there.URL) + ":Home")
@@ -158,8 +163,13 @@ func TestAVisitorsMembershipFollowsThemHome(t *testing.T) {
 		}.Encode()), words)
 	}
 
-	equal(t, "leaving from home", ann.leave(group), true)
-	bob.Eventually("she is out", func() bool { return len(bob.members(group)) == 1 })
+	there.Stop()
+	equal(t, "leaving from home, while the group's grid is down", ann.leave(group), true)
+	there.Restart()
+	for ctx := e2e.Context(t); !errors.Is(err, groups.ErrNotMember); time.Sleep(20 * time.Millisecond) {
+		ann.Must(ctx.Err())
+		_, err = there.Grid.Grid.Groups.Membership(ctx, group, ann.ID)
+	}
 }
 
 func TestAnotherGridsInvitationsCountAsThatGrids(t *testing.T) {

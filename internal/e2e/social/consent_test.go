@@ -56,6 +56,7 @@ func TestNoCallerChoosesTheSecretForOpenSimulator(t *testing.T) {
 	}
 	near.posts("/hgfriends", acceptance(ann.ID, olga, there.url, "0123abcd")...)
 	ann.reads(accepted, "")
+	ann.seesOnline(olga)
 	equal(t, "her status for the secret that was sent", near.finds(ann.ID, olga, "0123abcd"), false)
 
 	// A region at another address tells of each login, with the secret that the grid has kept.

@@ -84,6 +84,9 @@ func TestAFriendLearnsOnlyWhatRightsAllow(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		equal(t, "words of him", len(viewer.Take[*msg.OnlineNotification](ann.Viewer))+
 			len(viewer.Take[*msg.OfflineNotification](ann.Viewer))+len(viewer.Take[*msg.AlertMessage](ann.Viewer)), 0)
+		_, err := ann.requestChat("start conference", uuid.New(), bob.ID)
+		ann.Must(err)
+		equal(t, "people in a conference with him", len(ann.event("ChatterBoxSessionStartReply").Map("agent_info")), 1)
 		bob.grants(ann.ID, seeOnline)
 		ann.seesOnline(bob.ID)
 	})

@@ -9,7 +9,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -101,6 +103,18 @@ func TestOpenSimulatorOffersFriendship(t *testing.T) {
 
 	m.ann.gives(m.olga.ID, "from Skerry")
 	m.olga.receives("from Skerry")
+	box := uuid.New()
+	m.olga.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{
+		FolderID: box, ParentID: m.olga.Login.Folder(int(inventory.Root)), Type: -1, Name: "box",
+	}})
+	until(t, "the folder is made", func() bool {
+		found, _ := m.olga.FetchFolders(m.olga.Ctx(), m.olga.ID, box)
+		return len(found) > 0
+	})
+	m.olga.makes("inside", box)
+	m.olga.givesThe(m.ann.ID, asset.Folder, box, "box")
+	_, offer := m.ann.reads(gift, "box")
+	stores(t, m.home, 1, "inventory_items WHERE folder_id = $1", offer.ID)
 	m.olga.gives(m.ann.ID, "from OpenSimulator")
 	stores(t, m.home, 1, "assets WHERE id = $1", m.ann.receives("from OpenSimulator").UUID("asset_id"))
 }
@@ -110,6 +124,7 @@ func TestOpenSimulatorIsOfferedFriendship(t *testing.T) {
 	m.annGoesHome()
 	m.olga.exchanges(m.ann, "not yet friends")
 	m.ann.befriends(m.olga)
+	m.ann.seesOnline(m.olga.ID)
 	m.showsStatus(t) // which starts with Olga's login, from which Ann's grid learns the secret that OpenSimulator kept
 }
 
@@ -200,7 +215,7 @@ func TestEndingAFriendshipWithOpenSimulator(t *testing.T) {
 	stores(t, m.home, 0, "letters")
 	m.olga.quit()
 	m.olga = lenient(t, e2e.GridURL(m.address), "Olga Open")
-	t.Log("after Ann ends it, Olga's friends are: ", m.olga.friends())
+	equal(t, "the friends that OpenSimulator keeps", len(m.olga.Login.Friends), 1)
 
 	m.olga.unfriends(m.ann.ID)
 	m.olga.loses(m.ann.ID)
@@ -210,7 +225,7 @@ func TestEndingAFriendshipWithOpenSimulator(t *testing.T) {
 	m.olga.loses(m.ann.ID)
 	m.ann.leave()
 	m.ann = lenient(t, m.home.URL, "Ann Ash")
-	t.Log("after Olga ends it, Ann's friends are: ", m.ann.friends())
+	equal(t, "the friends that Skerry keeps", len(m.ann.Login.Friends), 1)
 	m.olga.befriends(m.ann)
 	m.showsStatus(t)
 }

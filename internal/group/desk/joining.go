@@ -77,7 +77,7 @@ func (d *Desk) leave(ctx context.Context, s *session.Session, m *msg.LeaveGroupR
 	was, failure := d.Groups.Leave(ctx, m.GroupData.GroupID, s.Agent.ID)
 	err := errors.Join(failure, d.Refresh(ctx, s.Agent.ID))
 	if failure == nil && was.Group.Home != "" {
-		d.Abroad.Resign(s.Agent.Identity, was)
+		err = errors.Join(err, d.Post.QueueForKeeper(ctx, s.Agent.ID, was.Group.Home, d.Abroad.ResigningCall(s.Agent.Identity, was)))
 	} else if failure == nil {
 		err = errors.Join(err, d.tellOfParting(ctx, was))
 	}

@@ -11,7 +11,7 @@ type receiver struct{ *Region }
 
 func (r receiver) HandleMessage(id msg.ID, body []byte) bool {
 	v := r.viewer
-	if v.options.Ignore != nil && v.options.Ignore(id) {
+	if v.options.Ignore != nil && v.options.Ignore(id, body) {
 		return true
 	}
 	m := msg.New(id)

@@ -45,8 +45,8 @@ type Options struct {
 	// Transport, if set, carries all HTTP.
 	Transport http.RoundTripper
 	// Ignore, if set, picks datagrams to acknowledge unread, which makes a cheap member of a crowd.
-	// Such a viewer's Violations mean nothing.
-	Ignore func(msg.ID) bool
+	// The body is valid only during the call. Such a viewer's Violations mean nothing.
+	Ignore func(id msg.ID, body []byte) bool
 }
 
 // A Viewer is one login. Its methods are safe from any goroutine.

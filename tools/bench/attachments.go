@@ -39,9 +39,9 @@ func (g *grid) adorn(ctx context.Context, bots int) error {
 		if err != nil {
 			return err
 		}
-		defer leave(ctx, v)
+		defer leave(ctx, v.Viewer)
 		till.Lock()
-		bought, err := viewer.Ask[*msg.UpdateCreateInventoryItem](ctx, v, &msg.ObjectBuy{
+		bought, err := viewer.Ask[*msg.UpdateCreateInventoryItem](ctx, v.Viewer, &msg.ObjectBuy{
 			AgentData:  msg.ObjectBuyAgentData{CategoryID: v.Login.Folder(object)},
 			ObjectData: []msg.ObjectBuyObjectData{{ObjectLocalID: model.ID, SaleType: saleOfCopies}},
 		}, nil)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skerry-grid/skerry/internal/viewer"
@@ -43,14 +42,15 @@ func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 	row := fmt.Sprintf("%d avatars with scripted attachments arrive, dress, and see each other and %d prims", len(arrivals), g.prims)
 	err = g.time(row, func() error {
 		logins := make(chan struct{}, loginsAtOnce)
-		return inParallel(len(arrivals), len(arrivals), func(i int) (err error) {
+		return inParallel(len(arrivals), len(arrivals), func(i int) error {
 			logins <- struct{}{}
-			arrivals[i], err = g.arrive(ctx, 1+i)
+			n, err := g.arrive(ctx, 1+i)
 			if <-logins; err != nil {
 				return err
 			}
-			arrivals[i].Send(arrivals[i].Wearing(g.attachments[i], skull)) // as a viewer does for all of its outfit
-			return settleIn(ctx, arrivals[i], watcher, g.prims+len(arrivals)*wornPrims)
+			arrivals[i] = n.Viewer
+			n.Send(n.Wearing(g.attachments[i], skull)) // as a viewer does for all of its outfit
+			return n.settleIn(ctx, watcher, g.prims+len(arrivals)*wornPrims)
 		})
 	})
 	arrived()
@@ -58,27 +58,6 @@ func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 		g.record(fmt.Sprintf("a turn is seen while those %d arrive, at p95", len(arrivals)), figure{took: quantile(delays, 0.95)})
 	}
 	return err
-}
-
-// arrive logs a bot in at a spot of its own, to the builder's north.
-func (g *grid) arrive(ctx context.Context, bot int) (*viewer.Viewer, error) {
-	options := g.options(botName(bot))
-	options.Start = fmt.Sprintf("uri:Home&%d&%d&30", 110+bot%15*2, 132+bot/15*2)
-	return viewer.Login(ctx, options)
-}
-
-func settleIn(ctx context.Context, v, watcher *viewer.Viewer, prims int) error {
-	bakes, err := v.Dress(ctx)
-	if err != nil {
-		return err
-	}
-	if err := watcher.Until(ctx, func() bool {
-		seen, _ := watcher.Object(v.ID)
-		return seen.Bakes() == [3]uuid.UUID(bakes)
-	}); err != nil {
-		return fmt.Errorf("waiting to be seen dressed: %w", err)
-	}
-	return errors.Join(hear(ctx, v, "worn", 1), awaitPrims(ctx, v, prims))
 }
 
 // timeTurns turns the builder, at least once, until arriving ends.

@@ -86,7 +86,7 @@ func (c *crowd) arrive(ctx context.Context, user account.Account, offset mgl32.V
 	var dressed atomic.Bool
 	options := c.Options(user)
 	options.Start, options.Bandwidth = fmt.Sprintf("uri:Home&%.0f&%.0f&26", 128+offset[0], 128+offset[1]), 1.5e6
-	options.Ignore = func(id msg.ID) bool {
+	options.Ignore = func(id msg.ID, _ []byte) bool {
 		return dressed.Load() || id == msg.IDImprovedTerseObjectUpdate || id == msg.IDAvatarAppearance || id == msg.IDAvatarAnimation
 	}
 	v, err := viewer.Login(ctx, options)

@@ -52,6 +52,7 @@ func TestStatements(t *testing.T) {
 		`integer i = 1; say([i, i++, i, ++i, (i = 10) + i, i]);`:                                                                             "1 1 2 3 13 10",
 		`integer i = 5; i = i++; i *= 1.5; say([i, g--, g]);`:                                                                                "7 6 5",
 		`list a = [1]; a += 2; list b = a; a += 3; b += 4; say(a + b);`:                                                                      "1 2 3 1 2 4",
+		`string a = (string)g; string b = a + "x"; string c = a + "y"; b += b; a += "z"; say([a, b, c]);`:                                    "6z 6x6x 6y",
 		`trail = [1]; trail = (trail = []) + trail + 2; say(trail);`:                                                                         "1 2",
 		`vector w = v; w = <w.z, w.x, w.y>; v.y += 5; ++w.x; say([(integer)w.x, (integer)w.y, (integer)v.y]);`:                               "7 1 7",
 		`say([fib(15), kind(1), kind((key)""), PI, llChar(65), case]);`:                                                                      "610 integer string 3 mine 0",

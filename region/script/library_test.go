@@ -46,6 +46,7 @@ func TestStrings(t *testing.T) {
 		llParseString2List("a--b", ["-", "--"], ["--"]) => a|b
 		[llGetListLength(llParseString2List("", [], [])), llGetListLength(llParseStringKeepNulls("", [], []))] => 0|1
 		llCSV2List("a, <1, 2>,,b") => a|<1, 2>||b
+		llCSV2List("a>,<<1,2>,3>,x<,y") + llCSV2List(",") + llCSV2List("") => a>|<<1,2>,3>|x<,y|||
 		llList2CSV([1, 123456.789, "a"]) => 1, 123456.789062, a
 		[llEscapeURL("a b-é"), llUnescapeURL("a%20%C3%A9+%zz%41")] => a%20b%2D%C3%A9|a é+%zzA
 		[llStringToBase64("é"), llBase64ToString("w6k"), llIntegerToBase64(-2), llBase64ToInteger("/////g==")] => w6k=|é|/////g==|-2

@@ -111,24 +111,29 @@ func sortRows(c call, stride, column int32, ascending bool) lsl.List {
 		return list
 	}
 	c.Burn(10 * len(list) * bits.Len(uint(len(list))))
-	var byType [lsl.TypeList][]int // where each row's key is
+	keys := make([]int, 0, 32) // where each row's key is
 	for at := key; at < len(list); at += width {
-		byType[list[at].Type()] = append(byType[list[at].Type()], at)
+		keys = append(keys, at)
 	}
-	for _, keys := range byType {
-		slices.SortFunc(keys, func(a, b int) int {
-			order := compare(&list[a], &list[b])
-			if !ascending {
-				order = -order
-			}
-			return cmp.Or(order, a-b)
-		})
+	slices.SortFunc(keys, func(a, b int) int {
+		if order := int(list[a].Type()) - int(list[b].Type()); order != 0 {
+			return order
+		}
+		order := compare(&list[a], &list[b])
+		if !ascending {
+			order = -order
+		}
+		return cmp.Or(order, a-b)
+	})
+	var next [lsl.TypeList]int // for each type, the first of its keys that has not been used
+	for i, at := range slices.Backward(keys) {
+		next[list[at].Type()] = i
 	}
 	sorted := c.NewList(len(list))
 	for at := key; at < len(list); at += width {
-		keys := &byType[list[at].Type()]
-		sorted = append(sorted, list[(*keys)[0]-key:][:width]...)
-		*keys = (*keys)[1:]
+		i := &next[list[at].Type()]
+		sorted = append(sorted, list[keys[*i]-key:][:width]...)
+		*i++
 	}
 	return sorted
 }

@@ -70,16 +70,35 @@ func split(c call, keepEmpty bool) lsl.List {
 func splitCSV(c call) lsl.List {
 	s := c.Text(0)
 	pieces := c.DraftList()
-	for i, start, depth := 0, 0, 0; i <= len(s) && c.Fits(len(pieces)*lsl.ValueSize); i++ {
+	for rest := s; c.Fits(len(pieces) * lsl.ValueSize); {
+		end := fieldLength(rest)
+		pieces = append(pieces, lsl.String(c.Piece(strings.TrimLeft(rest[:end], " "), s)))
+		if end == len(rest) {
+			break
+		}
+		rest = rest[end+1:]
+	}
+	return c.FinishList(pieces)
+}
+
+func fieldLength(s string) int {
+	end := strings.IndexByte(s, ',')
+	if end < 0 {
+		return len(s)
+	}
+	open := strings.IndexByte(s[:end], '<')
+	if open < 0 {
+		return end
+	}
+	for i, depth := open, 0; i < len(s); i++ {
 		switch {
-		case i == len(s), s[i] == ',' && depth == 0:
-			pieces = append(pieces, lsl.String(c.Piece(strings.TrimLeft(s[start:i], " "), s)))
-			start = i + 1
+		case s[i] == ',' && depth == 0:
+			return i
 		case s[i] == '<':
 			depth++
 		case s[i] == '>' && depth > 0:
 			depth--
 		}
 	}
-	return c.FinishList(pieces)
+	return len(s)
 }

@@ -54,14 +54,17 @@ func TestAHogsRealHeapIsWithinThreeTimesItsLimit(t *testing.T) {
 
 // Second Life passes texts and lists by reference, and has 64 kB.
 func TestWhatFitsInSecondLifeFits(t *testing.T) {
-	const deep = `deep(list l, string s, integer n) { if (n) deep(l, s, n - 1); else llOwnerSay((string)(llGetFreeMemory() > 250000)); }`
+	const deep = `deep(list l, string s, integer n) { if (n) deep(l, s, n - 1); else llOwnerSay((string)(llGetFreeMemory() > 250000)); }
+		gather(list l, integer n) { if (n) gather(l + n, n - 1); else { llSleep(1); deep(l, "", 0); } }`
 	for _, body := range []string{
 		`list l; while (llGetListLength(l) < 16000) l += "a"; deep([], "", 0);`,
 		`string s = "é"; while (llStringLength(s) < 32768) s += s; deep([], s, 0);`,
 		`string s = "abcdefgh"; while (llStringLength(s) < 2048) s += s; list l = [s]; deep(l + s + s, s + "a", 1500);`,
 		`string s = "abcdefgh"; while (llStringLength(s) < 2048) s += s; deep([s, s, s], "", 1500);`,
+		`string s = "abcdefgh"; while (llStringLength(s) < 8192) s += s; llSleep(1); gather([s + "a"], 120);`,
 	} {
 		r := start(t, deep+entry(body))
+		r.pass(time.Minute)
 		r.expect(t, "1")
 	}
 }

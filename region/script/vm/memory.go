@@ -90,8 +90,10 @@ type span struct {
 
 func textSpan(text string) span { return span{unsafe.Pointer(unsafe.StringData(text)), len(text)} }
 
+func listSpan(list lsl.List) span { return span{unsafe.Pointer(unsafe.SliceData(list)), cap(list)} }
+
 func isShareable(list lsl.List) bool {
-	return cap(list)*lsl.ValueSize >= shareable || list.Size() >= shareable
+	return cap(list)*lsl.ValueSize >= shareable || list.Retained() >= shareable
 }
 
 // census adds up the machine's memory. With seen, a value on the stack that a
@@ -110,7 +112,7 @@ func (m *Machine) census(seen map[span]bool) int {
 			}
 		}
 		for _, list := range r.lists {
-			if used <= maxSavedBytes && (seen == nil || !isShareable(list) || counts(span{unsafe.Pointer(unsafe.SliceData(list)), cap(list)})) {
+			if used <= maxSavedBytes && (seen == nil || !isShareable(list) || counts(listSpan(list))) {
 				used += list.Retained()
 			}
 		}

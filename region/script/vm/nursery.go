@@ -126,6 +126,7 @@ type mover struct {
 	*nursery
 	texts map[span]string
 	lists map[span]lsl.List
+	moved int // bytes, which for values that are held many times is more than making them was counted as
 }
 
 func (m *mover) text(register *string) {
@@ -133,11 +134,15 @@ func (m *mover) text(register *string) {
 	if !m.holdsText(young) {
 		return
 	}
-	if len(young) < shareable {
-		*register = strings.Clone(young)
-		return
+	move := func() string {
+		m.moved += len(young)
+		return strings.Clone(young)
 	}
-	*register = once(&m.texts, textSpan(young), func() string { return strings.Clone(young) })
+	if len(young) < shareable {
+		*register = move()
+	} else {
+		*register = once(&m.texts, textSpan(young), move)
+	}
 }
 
 func (m *mover) list(register *lsl.List) {
@@ -145,16 +150,17 @@ func (m *mover) list(register *lsl.List) {
 	if !m.holdsList(young) {
 		return
 	}
-	move := func() lsl.List {
-		old := append(make(lsl.List, 0, cap(young)), young...)
+	move := func() lsl.List { // with what longer lists have put in its array
+		old := slices.Clone(young[:cap(young)])
 		m.moveTexts(old)
+		m.moved += old.Size()
 		return old
 	}
-	if !isShareable(young) {
-		*register = move()
-		return
+	if isShareable(young) {
+		*register = once(&m.lists, listSpan(young), move)[:len(young)]
+	} else {
+		*register = move()[:len(young)]
 	}
-	*register = once(&m.lists, span{unsafe.Pointer(unsafe.SliceData(young)), len(young)}, move)
 }
 
 func once[T any](done *map[span]T, s span, move func() T) T {
@@ -185,6 +191,7 @@ func (m *Machine) evacuate(n *nursery) int {
 		mover.all(&s.all)
 		looked += len(s.all.texts) + len(s.all.lists)
 	}
+	m.headroom -= mover.moved
 	return looked
 }
 
@@ -205,6 +212,7 @@ func (c *Call) callHost() {
 		}
 	}
 	c.fuel -= hostFuel
+	c.allocated(mover.moved)
 	before := c.used
 	c.used = used{nurseryBytes, nurseryValues}
 	c.host.CallLibrary(c)

@@ -45,6 +45,9 @@ func (p *Post) once(ctx context.Context, origin string, serial uuid.UUID, take f
 	return p.config.DB.Write(ctx, func(tx store.Tx) error {
 		_, err := tx.ExecContext(ctx, `UPDATE serials SET done = TRUE WHERE id = $1`, serial)
 		if err == nil {
+			_, err = tx.ExecContext(ctx, `DELETE FROM serials WHERE begun_at < $1`, time.Now().Add(-2*queueLife).UnixNano())
+		}
+		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM serials WHERE origin = $1
 				AND begun_at <= (SELECT begun_at FROM serials WHERE origin = $1 ORDER BY begun_at DESC LIMIT 1 OFFSET $2)`, origin, maxSerials)
 		}

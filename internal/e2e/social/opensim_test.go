@@ -111,10 +111,14 @@ func TestOpenSimulatorOffersFriendship(t *testing.T) {
 		found, _ := m.olga.FetchFolders(m.olga.Ctx(), m.olga.ID, box)
 		return len(found) > 0
 	})
-	m.olga.makes("inside", box)
-	m.olga.givesThe(m.ann.ID, asset.Folder, box, "box")
+	m.olga.givesThe(m.ann.ID, asset.Folder, box, "box", m.olga.makes("inside", box))
 	_, offer := m.ann.reads(gift, "box")
 	stores(t, m.home, 1, "inventory_items WHERE folder_id = $1", offer.ID)
+	m.ann.givesThe(m.olga.ID, asset.Folder, offer.ID, "box")
+	_, offer = m.olga.reads(gift, "box")
+	back, err := m.olga.FetchFolders(m.olga.Ctx(), m.olga.ID, uuid.UUID(offer.BinaryBucket[1:]))
+	m.olga.Must(err)
+	equal(t, "items in the folder that is given back", len(back[0].Array("items")), 1)
 	m.olga.gives(m.ann.ID, "from OpenSimulator")
 	stores(t, m.home, 1, "assets WHERE id = $1", m.ann.receives("from OpenSimulator").UUID("asset_id"))
 }

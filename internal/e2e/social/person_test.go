@@ -182,10 +182,14 @@ func (p person) makes(name string, folder uuid.UUID) uuid.UUID {
 	}}, func(m *msg.UpdateCreateInventoryItem) bool { return m.InventoryData[0].Name == name }).InventoryData[0].ItemID
 }
 
-func (p person) givesThe(to uuid.UUID, t asset.Type, id uuid.UUID, name string) {
+func (p person) givesThe(to uuid.UUID, t asset.Type, id uuid.UUID, name string, notecardsInside ...uuid.UUID) {
+	bucket := append([]byte{byte(t)}, id[:]...)
+	for _, inside := range notecardsInside {
+		bucket = append(append(bucket, byte(asset.Notecard)), inside[:]...)
+	}
 	p.Send(&msg.ImprovedInstantMessage{MessageBlock: block{
 		ToAgentID: to, Dialog: gift, ID: uuid.New(), Message: name, FromAgentName: p.Login.FirstName + " " + p.Login.LastName,
-		BinaryBucket: append([]byte{byte(t)}, id[:]...),
+		BinaryBucket: bucket,
 	}})
 }
 

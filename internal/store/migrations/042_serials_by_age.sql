@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE INDEX serials_by_age ON serials (begun_at);

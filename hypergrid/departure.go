@@ -91,7 +91,12 @@ func (d departure) Expect(ctx context.Context, arrival travel.Arrival) (travel.T
 		}
 		return err
 	}
-	return travel.Ticket{Region: d.to.Region.Region, Simulator: d.to.simulator, SeedURL: d.to.SeedURL(a.CapsPath), Await: await}, nil
+	ticket := travel.Ticket{Region: d.to.Region.Region, Simulator: d.to.simulator, SeedURL: d.to.SeedURL(a.CapsPath), Await: await}
+	if needsHeadStart(d.to, arrival.Attachments) {
+		early := &headStart{service: s, key: v.key, handOver: await}
+		ticket.Precede, ticket.Await = early.precede, early.await
+	}
+	return ticket, nil
 }
 
 // checkPlace refuses a journey that would disconnect the viewer. It takes a region whose corner lies

@@ -97,6 +97,7 @@ func (s *Service) describe(ctx context.Context, id uuid.UUID) (xmlrpc.Fields, er
 	port, _ := strconv.ParseUint(portText, 10, 16) // a Grid always has one
 	return wire.Region{
 		Region: region, Host: gate.Simulator.Addr().String(), Port: gate.Simulator.Port(), HTTPPort: uint16(port), ServerURL: string(gate.URL),
+		StartsLateScripts: true,
 	}.Fields(), err
 }
 

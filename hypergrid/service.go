@@ -83,6 +83,7 @@ type Service struct {
 	stays       stays
 	exposures   exposures
 	callbacks   sync.Map // the context.CancelCauseFunc of each hand-over, by its secret
+	fetches     sync.Map // a channel for each head start under way, by the key of its visit
 	machines    machines
 	directories directories
 	// admitting has a slot for each agent that is being verified.

@@ -10,6 +10,7 @@ import (
 type reins struct {
 	withheld, pressed Controls
 	overrides         map[Gait]uuid.UUID
+	haste             float32 // the share by which it is faster than others
 }
 
 // hear takes the viewer's input for one tick.
@@ -27,6 +28,9 @@ func (a *Avatar) Pressed() Controls { return a.reins.pressed }
 
 // Withhold names the controls that do not move an avatar.
 func (tx *Tx) Withhold(a *Avatar, controls Controls) { a.reins.withheld = controls }
+
+// Hasten multiplies the speed at which an avatar walks, runs and flies.
+func (tx *Tx) Hasten(a *Avatar, factor float32) { a.reins.haste = factor - 1 }
 
 // AnimationFor returns the animation that shows a gait of this avatar.
 func (a *Avatar) AnimationFor(gait Gait) uuid.UUID {

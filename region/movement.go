@@ -69,7 +69,7 @@ func (a *Avatar) intent(now time.Time) physics.Intent {
 		return intent
 	}
 	held, nudged := controls&directions, controls>>nudgeShift&directions
-	direction, speed := held.direction(), a.speed()
+	direction, speed := held.direction(), a.speed()*(1+a.reins.haste)
 	if direction[0] == 0 && direction[1] == 0 {
 		direction, speed = (held | nudged).direction(), nudgeSpeed
 	}

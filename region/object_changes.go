@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -27,7 +28,16 @@ const (
 	PrimContents                           // an item came, went or changed
 	PrimState                              // what no viewer sees, such as a script's state
 	PrimMedia                              // a face's media, which changes its look too
+	PrimDropped                            // beside PrimContents: the item is from someone who may not modify the prim
 )
+
+// Stocking returns the aspects that change when someone puts an item into a prim.
+func Stocking(who permission.Actor, p *prim.Prim) PrimAspects {
+	if MayModify(who, p.Object) != nil {
+		return PrimContents | PrimDropped
+	}
+	return PrimContents
+}
 
 // An ObjectChange is a change to one prim or, if Prim is nil, to all of an object's.
 type ObjectChange struct {

@@ -30,6 +30,8 @@ type Region struct {
 	Port      uint16 // UDP
 	HTTPPort  uint16
 	ServerURL string // for other regions, and for capabilities; it ends in a slash
+	// StartsLateScripts is Skerry's own: worn scripts start whenever their assets have come.
+	StartsLateScripts bool
 }
 
 // Fields is the answer to get_region.
@@ -39,6 +41,7 @@ func (r Region) Fields() xmlrpc.Fields {
 		"result": "true", "uuid": r.ID.String(), "region_name": r.Name,
 		"x": fmt.Sprint(x), "y": fmt.Sprint(y), "size_x": fmt.Sprint(r.Size), "size_y": fmt.Sprint(r.Size),
 		"hostname": r.Host, "internal_port": fmt.Sprint(r.Port), "http_port": fmt.Sprint(r.HTTPPort), "server_uri": r.ServerURL,
+		"starts_late_scripts": strconv.FormatBool(r.StartsLateScripts),
 	}
 }
 
@@ -52,6 +55,7 @@ func ParseRegion(f xmlrpc.Fields) (r Region, err error) {
 		return Region{}, errRegion
 	}
 	r.Host, r.Port, r.ServerURL = f["hostname"], uint16(port), strings.TrimSuffix(f["server_uri"], "/")+"/"
+	r.StartsLateScripts = f["starts_late_scripts"] == "true"
 	return r, nil
 }
 

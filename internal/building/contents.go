@@ -84,7 +84,7 @@ func putting(primID uuid.UUID, item inventory.Item, stopped bool) plan {
 		}
 		return func() func(*region.Tx) {
 			_ = p.AddItem(inside) // there is room
-			tx.ChangePrim(p, region.PrimContents)
+			tx.ChangePrim(p, region.Stocking(tx.Actor(who), p))
 			return editContents(primID, func(p *prim.Prim) { p.RemoveItem(inside.ID) })
 		}, nil
 	}

@@ -142,6 +142,8 @@ func (j *journey) Depart(ctx context.Context, means travel.Means) (travel.Arriva
 	return arrival, err
 }
 
+func (j *journey) Introduce(ticket travel.Ticket) { j.from.session.OfferNeighbour(ticket) }
+
 func (j *journey) Redirect(ticket travel.Ticket, arrival travel.Arrival) {
 	j.from.guest.mu.Lock()
 	j.sentAbroad = j.abroad

@@ -50,6 +50,9 @@ type Ticket struct {
 	Region    atlas.Region
 	Simulator netip.AddrPort // IPv4, as this viewer can reach it
 	SeedURL   string
+	// Precede, if set, gives the destination a head start with the circuit of a viewer that has yet
+	// to be sent on. It may be left out. After its error, Await only withdraws the expectation.
+	Precede func(ctx context.Context) error
 	// Await returns nil on the destination's word that the avatar is there. After an error, as
 	// when ctx ends, the destination no longer expects it.
 	Await func(ctx context.Context) error

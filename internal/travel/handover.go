@@ -36,6 +36,8 @@ type Goal struct {
 type Traveller interface {
 	// Depart returns a snapshot of the agent, which then waits for Release or Stay.
 	Depart(ctx context.Context, means Means) (Arrival, error)
+	// Introduce has the viewer open a circuit to the destination, as to a neighbour.
+	Introduce(ticket Ticket)
 	// Redirect sends the viewer on.
 	Redirect(ticket Ticket, arrival Arrival)
 	Release()
@@ -91,7 +93,11 @@ func (m *Mover) HandOver(ctx context.Context, traveller Traveller, goal Goal, me
 	if means == ByCrossing {
 		limit = crossingLimit
 	}
-	if ctx.Err() == nil { // else Await ends at once, and withdraws the expectation
+	if ticket.Precede != nil && ctx.Err() == nil {
+		traveller.Introduce(ticket)
+		err = m.step(ctx, means, "precede", prepareLimit, ticket.Precede)
+	}
+	if err == nil && ctx.Err() == nil { // else Await ends at once, and withdraws the expectation
 		traveller.Redirect(ticket, arrival)
 		ctx = context.WithoutCancel(ctx)
 	}

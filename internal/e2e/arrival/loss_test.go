@@ -31,7 +31,7 @@ func settleIn(u, other *e2e.User) {
 	for chunk := range int32(4) {
 		e2e.Await(u, func(m *msg.ParcelOverlay) bool { return m.ParcelData.SequenceID == chunk })
 	}
-	e2e.Await[*msg.LayerData](u, nil)
+	e2e.Await(u, func(m *msg.LayerData) bool { return m.LayerID.Type == 'L' })
 	e2e.Await[*msg.ParcelProperties](u, nil)
 	u.Say("made it")
 	other.Hears("made it")

@@ -101,7 +101,7 @@ func TestARegionSleepsUntilAScriptsTimerIsDue(t *testing.T) {
 	})
 }
 
-// This fails now and then by a race within OpenSimulator: see State in docs/scripting.md.
+// Each run has new assets, which OpenSimulator must fetch before the avatar arrives.
 func TestStateGoesToOpenSimulatorAndComesBack(t *testing.T) {
 	address := e2e.OpenSims(t, 1)[0]
 	home := e2e.Start(t)

@@ -60,3 +60,32 @@ func TestNobodyTakesASeatThatIsKeptForScripts(t *testing.T) {
 		u.Sees(u.ID, func(self viewer.Object) bool { return self.ParentID != 0 })
 	})
 }
+
+func TestAnAttachmentHearsOfEachGaitAndHastensItsWearer(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g, e2e.At("Home&128&128&300"))
+		u.Hold(viewer.Fly)
+		u.Wear(u.take(u.run(`default {
+			attach(key id) { osSetOwnerSpeed(2); llOwnerSay("worn"); }
+			changed(integer what) { if (what & CHANGED_ANIMATION && llGetAnimation(llGetOwner()) == "Flying") { llSleep(2); llOwnerSay("flies at " + (string)llRound(llVecMag(llGetVel()))); } }
+		}`)).id, chest)
+		u.Hears("worn")
+		u.Hold(viewer.Fly | viewer.Forward)
+		equal(t, "the speed", u.hearsOf("flies at "), "32")
+	})
+}
+
+func TestABoxTellsAStrangersDropFromItsOwners(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u, guest := admin(g), scripter{g.Join("Gus Guest")}
+		box := u.run(`default {
+			state_entry() { llAllowInventoryDrop(TRUE); llSetRenderMaterial(TEXTURE_BLANK, 0); }
+			changed(integer what) { llOwnerSay("changed " + (string)what); }
+		}`)
+		u.Hears("changed 4096")
+		guest.drop(box, guest.notecard("Idea", "More boxes"))
+		u.Hears("changed 64")
+		u.drop(box, u.notecard("Reply", "No"))
+		u.Hears("changed 1")
+	})
+}

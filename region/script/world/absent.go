@@ -26,6 +26,9 @@ func defineRetired(l functions) {
 			l.Void(name, func(call) {})
 		}
 	}
+}
+
+func defineExperienceErrors(l functions) {
 	l.Text("llGetExperienceErrorMessage", func(c call) string {
 		const unknown = 10
 		if code := c.Int(0); code >= 0 && int(code) < len(experienceErrors) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -190,6 +191,21 @@ func (in *instance) resetOverrides() {
 		}
 	}
 	in.Overrides = nil
+}
+
+// noteGaits tells what avatars wear of each change in their gaits, by which OpenSimulator's overriders work.
+func (s *Scripts) noteGaits(time.Time) {
+	if len(s.parts) == 0 {
+		return
+	}
+	for _, a := range s.tx.ChangedAvatars() {
+		if a.Changes()&region.AspectAnimations != 0 && s.gaits[a] != a.Gait() && s.tx.Avatar(a.ID) == a {
+			s.gaits[a] = a.Gait()
+			for _, o := range s.tx.Attachments(a) {
+				s.tell(changed(changedGait), o.Prims...)
+			}
+		}
+	}
 }
 
 func (s *Scripts) stopAnimationsFrom(a *region.Avatar, o *prim.Object) {

@@ -63,6 +63,13 @@ func defineAvatars(l functions) {
 		}
 		return absent
 	})
+	hasten := func(c call, who uuid.UUID, factor float32) {
+		if a := c.puppet(who); a != nil {
+			c.tx.Hasten(a, mgl32.Clamp(factor, 0.1, 8))
+		}
+	}
+	defineFinite(l, "osSetSpeed", func(c call) { hasten(c, c.ID(0), c.Float(1)) })
+	defineFinite(l, "osSetOwnerSpeed", func(c call) { hasten(c, c.owner(), c.Float(0)) })
 	defineGroups(l)
 	defineCrowd(l)
 	definePeople(l)

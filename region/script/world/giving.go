@@ -111,7 +111,7 @@ func (c call) hand(from *prim.Prim, item prim.Item, to *prim.Prim, running bool)
 	if err := to.AddItem(item); err != nil {
 		return err
 	}
-	c.tx.ChangePrim(to, region.PrimContents)
+	c.tx.ChangePrim(to, region.Stocking(permission.Actor{ID: c.owner()}, to))
 	if !copies {
 		c.removeItem(from, was)
 	}

@@ -42,7 +42,7 @@ func library() functions {
 			defineAnimations, defineControls, defineSitting, defineAttachments, defineAvatars, defineDetails, defineSurroundings,
 			defineParcels, defineTeleports, defineHTTPOut, defineHTTPIn, defineNPCs, defineAnimesh, defineMedia,
 			defineForces, defineStatus, defineVehicles, defineKeyframes, defineRays, defineTargets, defineCollisions,
-			defineRetired, defineMail, defineFaceMedia, definePBR, defineSkies, defineEstate, defineStatistics, defineDrawing,
+			defineRetired, defineExperienceErrors, defineMail, defineFaceMedia, definePBR, defineSkies, defineEstate, defineStatistics, defineDrawing,
 		} {
 			define(&built.library)
 		}

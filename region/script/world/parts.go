@@ -21,11 +21,14 @@ const (
 	changedScale       = 0x8
 	changedTexture     = 0x10
 	changedLink        = 0x20
+	changedDrop        = 0x40
 	changedOwner       = 0x80
 	changedRegion      = 0x100
 	changedTeleport    = 0x200
 	changedRegionStart = 0x400
 	changedMedia       = 0x800
+	changedMaterial    = 0x1000
+	changedGait        = 0x4000
 )
 
 // A part is a prim that holds scripts, and what they last knew of it.
@@ -35,6 +38,8 @@ type part struct {
 	scale     mgl32.Vec3
 	shape     prim.Shape
 	texture   prim.TextureEntry
+	extra     prim.ExtraParams
+	overrides prim.Overrides
 	restedAt  mgl32.Vec3 // where its last move ended
 }
 
@@ -173,7 +178,9 @@ func (s *Scripts) objectChanged(change region.ObjectChange) {
 		if part := s.parts[p]; part != nil {
 			bits = part.notice(p)
 		}
-		if change.Aspects&region.PrimContents != 0 {
+		if change.Aspects&region.PrimDropped != 0 && p.Object.Root().Details().AllowDrop {
+			bits |= changedDrop
+		} else if change.Aspects&region.PrimContents != 0 {
 			bits |= changedInventory
 		}
 		if change.Aspects&region.PrimMedia != 0 {
@@ -182,7 +189,7 @@ func (s *Scripts) objectChanged(change region.ObjectChange) {
 		if bits != 0 {
 			s.tell(changed(bits), p)
 		}
-		if bits&changedInventory != 0 {
+		if change.Aspects&region.PrimContents != 0 {
 			s.matchContents(p, region.Rezzed)
 		}
 	}
@@ -207,7 +214,10 @@ func (part *part) notice(p *prim.Prim) (bits int32) {
 			}
 		}
 	}
-	part.scale, part.shape, part.texture = p.Scale, p.Shape, p.Texture
+	if part.overrides != p.Details().Overrides || part.extra != p.Extra && part.extra.RenderMaterials() != p.Extra.RenderMaterials() {
+		bits |= changedMaterial
+	}
+	part.scale, part.shape, part.texture, part.extra, part.overrides = p.Scale, p.Shape, p.Texture, p.Extra, p.Details().Overrides
 	return bits
 }
 
@@ -223,7 +233,7 @@ func (s *Scripts) matchContents(p *prim.Prim, cause region.Cause) {
 		if !p.HasScripts() {
 			return
 		}
-		s.parts[p] = &part{owner: p.Object.Owner(), scale: p.Scale, shape: p.Shape, texture: p.Texture}
+		s.parts[p] = &part{owner: p.Object.Owner(), scale: p.Scale, shape: p.Shape, texture: p.Texture, extra: p.Extra, overrides: p.Details().Overrides}
 	}
 	before := map[uuid.UUID]*instance{}
 	for _, in := range s.in(p) {

@@ -158,6 +158,7 @@ func (s *Scripts) followAvatars() {
 			s.tell(changed(changedLink), e.Object.Prims...)
 		}
 	})
+	on(s, &events.Publish, s.noteGaits)
 	on(s, &events.RiderLost, func(o *prim.Object) { s.tell(changed(changedLink), o.Prims...) })
 	on(s, &events.Left, func(a *region.Avatar) {
 		if d := s.drivers[a]; d != nil {
@@ -167,6 +168,7 @@ func (s *Scripts) followAvatars() {
 		}
 		delete(s.drivers, a)
 		delete(s.presses, a)
+		delete(s.gaits, a)
 		delete(s.npcs, a.ID)
 	})
 }

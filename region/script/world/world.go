@@ -86,6 +86,7 @@ type Scripts struct {
 	sweeps    []*sensor           // those that are due
 	presses   map[*region.Avatar]*press
 	drivers   map[*region.Avatar]*driver
+	gaits     map[*region.Avatar]region.Gait // as their attachments last heard
 	linkData  map[*prim.Object]*linkData
 	lineages  map[*prim.Object]lineage
 	births    []birth
@@ -104,7 +105,8 @@ func Attach(tx *region.Tx, services *Services, viewers Viewers) *Scripts {
 		parts: map[*prim.Prim]*part{}, barred: map[*instance]bool{},
 		listens: map[int32][]*listen{}, presses: map[*region.Avatar]*press{}, drivers: map[*region.Avatar]*driver{},
 		linkData: map[*prim.Object]*linkData{}, lineages: map[*prim.Object]lineage{}, npcs: map[uuid.UUID]*npc{},
-		urls: urls{receivers: map[uuid.UUID]*instance{}, owned: map[uuid.UUID]int{}, open: map[uuid.UUID]*Request{}},
+		gaits: map[*region.Avatar]region.Gait{},
+		urls:  urls{receivers: map[uuid.UUID]*instance{}, owned: map[uuid.UUID]int{}, open: map[uuid.UUID]*Request{}},
 	}
 	s.errands.region, s.errands.ready = tx.Region(), s.resume
 	on(s, &tx.Events().Tick, s.tick)

@@ -117,7 +117,7 @@ func (p *pen) obey(name, rest string) error {
 			p.endCap = kind
 		}
 	case "FontSize":
-		p.font.points = first[0]
+		p.font = typeface{points: first[0], mono: p.font.mono}
 	case "FontName":
 		p.font = typefaceNamed(word, p.font.points)
 	case "FontProp":

@@ -34,7 +34,7 @@ func definePen(l library) {
 		if c.Type(1) != lsl.TypeVector {
 			return c.Text(0) + "PenColor " + c.Text(1) + "; "
 		}
-		level := func(share float32) uint8 { return uint8(255*mgl32.Clamp(share, 0, 1) + 0.5) }
+		level := func(share float32) uint8 { return uint8(255 * mgl32.Clamp(share, 0, 1)) }
 		color, opacity := c.Vector(1), float32(1)
 		if c.Count() > 2 {
 			opacity = c.Float(2)

@@ -92,7 +92,7 @@ float speed = llVecMag(llWind(ZERO_VECTOR)); speed >= 1 && speed <= 7 => 1
 osSetTerrainHeight(17, 250, 33.5); [osGetTerrainHeight(17, 250), osSetTerrainHeight(256, 0, 1)] => 33.5|0
 osGetParcelDetails(osGetParcelID(), [PARCEL_DETAILS_AREA]) + llGetSimStats(SIM_STAT_ACTIVE_SCRIPT_COUNT) + llList2Float(osGetRegionStats(), STATS_TOTAL_PRIMS) => 65536|1|1
 osTeleportObject(llGetKey(), <5, 6, 700>, <0, 0, 1, 0>, 0); [llGetPos(), llGetRot()] => <5, 6, 700>|<0, 0, 1, 0>
-llStringTrim(osDrawText(osSetPenColor(osDrawLine("", 1, 2, 3, 4), <1, 0.5, 0>), "a") + osDrawFilledPolygon("", [1, 2, 3], [4, 5, 6]), STRING_TRIM) => MoveTo 1,2; LineTo 3,4; PenColor ffff8000; Text a; FillPolygon 1,4,2,5,3,6;
+llStringTrim(osDrawText(osSetPenColor(osDrawLine("", 1, 2, 3, 4), <1, 0.5, 0>), "a") + osDrawFilledPolygon("", [1, 2, 3], [4, 5, 6]), STRING_TRIM) => MoveTo 1,2; LineTo 3,4; PenColor ffff7f00; Text a; FillPolygon 1,4,2,5,3,6;
 [osStringIndexOf("äbAB", "ab", TRUE), osStringIndexOf("äbab", "b", 2, 0, FALSE), osStringLastIndexOf("äbab", "b", FALSE), osStringLastIndexOf("äbab", "b", 2, 0, FALSE)] => 2|3|3|1
 osMatchString("äx=1 y=2", "(.)=(z)?", 1) => x=|1|x|1|y=|5|y|5
 [osApproxEquals(<1, 2, 3>, <1, 2, 3.1>, 0.2), osApproxEquals(1.0, 1.1), osIsNotValidNumber((float)"inf"), osSlerp(<1, 0, 0>, <0, 1, 0>, 0.5)] => 1|0|3|<0.707107, 0.707107, 0>

@@ -65,7 +65,7 @@ func (in *instance) restoreGrant(g grant, vouched int32) {
 
 // disown records that the granter takes permissions back, so that no older state brings them again.
 func (in *instance) disown(permissions int32) {
-	of, at, g := Trust{in.Grant.By, in.owner(), in.source}, in.engine.Now().UnixMicro(), in.services.Grid
+	of, at, g := Trust{in.Grant.By, in.owner(), in.source}, max(in.engine.Now().UnixMicro(), in.Grant.At), in.services.Grid
 	if permissions &= in.Grant.Permissions; permissions == 0 || g == nil {
 		return
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/drawing"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/quota"
+	"github.com/skerry-grid/skerry/internal/store"
 )
 
 func (g Grid) Material(ctx context.Context, id uuid.UUID) (llsd.Map, error) {
@@ -24,7 +26,7 @@ func (g Grid) KeepMaterial(ctx context.Context, owner uuid.UUID, material llsd.M
 	if err := g.Made.Spend(owner, len(made.Data)); err != nil {
 		return uuid.Nil, err
 	}
-	return made.ID, g.Assets.Put(ctx, made)
+	return made.ID, g.DB.Write(ctx, func(tx store.Tx) error { return quota.PutMade(ctx, tx, made) })
 }
 
 func (g Grid) Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Order) (uuid.UUID, error) {
@@ -35,5 +37,12 @@ func (g Grid) Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Ord
 	if err != nil {
 		return uuid.Nil, err
 	}
-	return g.Assets.PutDrawing(ctx, owner, slot, texture)
+	// The same picture keeps its id, so viewers need not fetch it again.
+	made := asset.Asset{ID: uuid.NewSHA1(slot, texture), Type: asset.Texture, Name: "Drawing", CreatorID: owner, Data: texture}
+	return made.ID, g.DB.Write(ctx, func(tx store.Tx) error {
+		if err := quota.PutMade(ctx, tx, made); err != nil {
+			return err
+		}
+		return asset.NoteDrawing(ctx, tx, slot, made.ID)
+	})
 }

@@ -49,6 +49,9 @@ func (e Environment) Cycle() *Day {
 	return e.Day
 }
 
+// Size is the bytes that its days take.
+func (e Environment) Size() int { return e.Day.Size() + e.Plain.Size() }
+
 // Check refuses numbers that viewers could not use.
 func (e Environment) Check() error {
 	valid := e.Length >= MinDayLength && e.Length <= MaxDayLength && e.Offset >= 0 && e.Offset <= maxDayOffset

@@ -84,9 +84,9 @@ func (l *Land) Edit(by agent.Identity, now time.Time, change func(Draft) error) 
 	if err := change(Draft{&next, by, now}); err != nil {
 		return nil, err
 	}
-	skies := next.Estate.Environment.Day.Size()
+	skies := next.Estate.Environment.Size()
 	for p := range next.Parcels() {
-		skies += p.Environment.Day.Size()
+		skies += p.Environment.Size()
 	}
 	if skies > maxSkyBytes {
 		return nil, ErrTooManySkies

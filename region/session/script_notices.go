@@ -51,7 +51,9 @@ func (v scriptViewers) Camera(_ *region.Tx, agentID uuid.UUID) (mgl32.Vec3, mgl3
 
 func (v scriptViewers) ShowAll(tx *region.Tx, notice world.Notice) {
 	for _, s := range v.sessions {
-		v.Show(tx, s.Agent.ID, notice)
+		if s.greeting == greeted { // the rest are told as they are greeted
+			v.Show(tx, s.Agent.ID, notice)
+		}
 	}
 }
 

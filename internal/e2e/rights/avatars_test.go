@@ -107,6 +107,8 @@ var avatarRows = []row{
 	{"generic autopilot", owner, given(relogged, order{0, 0, 26}), changed},
 	{"AgentThrottle", nobody, send{"Throttles": octets([7]float32{1e5, 1e5, 1e5, 1e5, 1e6, 1e6, 1e6})}, changed},
 	{"SetAlwaysRun", nobody, send{}, changed},
+	{"AgentFOV", nobody, send{}, changed},
+	{"AgentHeightWidth", nobody, send{}, changed},
 	{"TeleportLocationRequest", owner, given(relogged, send{"RegionHandle": homeHandle, "Position": beside}), changed},
 	{"TeleportLandmarkRequest", nobody, send{"LandmarkID": noteAsset}, changed},
 	{"TeleportCancel", nobody, send{}, changed},

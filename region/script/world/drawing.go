@@ -50,6 +50,7 @@ func (c call) draw(source string, opacity uint8, face int32) uuid.UUID {
 		c.slow(painting)
 		return uuid.Nil
 	}
+	// All numbers that name no face share two slots.
 	owner, slot := c.owner(), uuid.NewSHA1(c.prim.ID, fmt.Append(nil, min(max(face, allSides-1), prim.MaxFaces)))
 	id := lsl.ParseKey(c.reckon(inquiring, func(ctx context.Context, g Grid, _ *region.Region) (lsl.Value, error) {
 		id, err := g.Draw(ctx, owner, slot, order)

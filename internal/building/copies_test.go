@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/building"
+	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -25,6 +26,10 @@ func TestCopiesCannotFillTheDiskButAnOriginalCanAlwaysBeTaken(t *testing.T) {
 		w.must(w.service.Copies.Spend(who, 1<<30-16<<10))
 		if err := w.service.Derez(t.Context(), w.region, who, building.TakeCopy, ids, uuid.Nil); err == nil || !strings.Contains(err.Error(), "1 GiB") {
 			t.Errorf("a copy past the allowance gave %v", err)
+		}
+		shiny := []building.MaterialEdit{{LocalID: ids[0], Material: llsd.Map{}}}
+		if err := w.service.SetMaterials(t.Context(), w.region, who, shiny); err == nil || !strings.Contains(err.Error(), "1 GiB") {
+			t.Errorf("a material past the allowance gave %v", err)
 		}
 		w.must(w.service.Derez(t.Context(), w.region, who, building.Take, ids, uuid.Nil))
 		if items := w.items(who); len(items) != 2 {

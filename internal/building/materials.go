@@ -70,12 +70,15 @@ func MaterialAsset(creator uuid.UUID, material llsd.Map) asset.Asset {
 
 // SetMaterials makes all of the edits or none.
 func (s *Service) SetMaterials(ctx context.Context, r *region.Region, who uuid.UUID, edits []MaterialEdit) error {
-	ids, assets := make([]uuid.UUID, len(edits)), []asset.Asset(nil)
+	ids, assets, size := make([]uuid.UUID, len(edits)), []asset.Asset(nil), 0
 	for i, edit := range edits {
 		if edit.Material != nil {
 			made := MaterialAsset(who, edit.Material)
-			ids[i], assets = made.ID, append(assets, made)
+			ids[i], assets, size = made.ID, append(assets, made), size+len(made.Data)
 		}
+	}
+	if err := s.Copies.Spend(who, size); err != nil {
+		return err
 	}
 	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {
 		was, next := map[*prim.Prim]prim.TextureEntry{}, map[*prim.Prim]prim.TextureEntry{}

@@ -26,7 +26,7 @@ type Service struct {
 	db     *store.DB
 	assets *asset.Store
 	tell   func(Change)
-	// Copies limits the assets that people make by copying, which takes nothing out of the world.
+	// Copies limits the assets that people make without an upload: copies, materials and saved looks.
 	Copies upload.Allowance
 }
 

@@ -2,6 +2,7 @@ package llsd
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -21,14 +22,17 @@ func malformed(format string, args ...any) error {
 }
 
 // A budget counts a document's values against the limits.
-type budget struct{ values int }
+type budget struct {
+	values int
+	fewer  int // a limit below MaxValues, or 0
+}
 
 func (b *budget) spend(depth int) error {
 	if depth > MaxDepth {
 		return malformed("nested more than %d deep", MaxDepth)
 	}
-	if b.values++; b.values > MaxValues {
-		return malformed("more than %d values", MaxValues)
+	if b.values++; b.values > cmp.Or(b.fewer, MaxValues) {
+		return malformed("more than %d values", b.values-1)
 	}
 	return nil
 }

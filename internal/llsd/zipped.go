@@ -17,6 +17,10 @@ func Zip(v Value) Binary {
 	return packed.Bytes()
 }
 
+// maxZippedValues is low, since a few packed kilobytes can stand for a million maps. A skin of 216
+// joints has about 7,500.
+const maxZippedValues = 1 << 15
+
 // Unzip is the inverse of Zip, for a value of at most so many megabytes.
 func Unzip(packed []byte, megabytes int) (Value, error) {
 	reader, err := zlib.NewReader(bytes.NewReader(packed))
@@ -30,6 +34,6 @@ func Unzip(packed []byte, megabytes int) (Value, error) {
 	if len(data) > megabytes<<20 {
 		return nil, fmt.Errorf("unpacks to more than %d MB", megabytes)
 	}
-	value, _, err := ParseBinary(data)
-	return value, err
+	p := binaryParser{cursor{rest: data, budget: budget{fewer: maxZippedValues}}}
+	return p.result(p.value(1))
 }

@@ -24,6 +24,8 @@ import (
 const (
 	maxPictureBytes = 2 << 20
 	maxPictureSide  = 2048 // pixels
+	// maxScans is for a progressive JPEG, each of whose scans is a pass over all pixels. Encoders write about ten.
+	maxScans        = 64
 	keptPictureSide = 256
 )
 
@@ -80,8 +82,10 @@ func (i Inquirer) confirm(ctx context.Context, w word, r *roster) (c confirmatio
 
 // picture returns nil if there is no usable one, since a region is worth showing without.
 func (i Inquirer) picture(ctx context.Context, address string) []byte {
+	const startOfScan = "\xff\xda"
 	data, _, _ := i.get(ctx, address, maxPictureBytes)
-	if size, err := jpeg.DecodeConfig(bytes.NewReader(data)); err != nil || max(size.Width, size.Height) > maxPictureSide {
+	size, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err != nil || max(size.Width, size.Height) > maxPictureSide || bytes.Count(data, []byte(startOfScan)) > maxScans {
 		return nil
 	}
 	whole, err := jpeg.Decode(bytes.NewReader(data))

@@ -91,6 +91,7 @@ func TestWhatAnUploadHolds(t *testing.T) {
 			return meshWith("physics_convex", llsd.Map{"HullList": llsd.Binary(bytes.Repeat([]byte{1}, n)), "Positions": make(llsd.Binary, 6*n)})
 		}},
 		edge{"a mesh's section", 32 * mib, "more than 32 MB", func(n int) error { return meshWith("skin", make(llsd.Binary, n-5)) }},
+		edge{"its values", 1 << 15, "32768 values", func(n int) error { return meshWith("skin", make(llsd.Array, n-1)) }},
 		edge{"a model's parts", 1024, "from 1 to 1024", func(n int) error {
 			return only(upload.CountPrims(llsd.Map{"instance_list": make(llsd.Array, n)}))
 		}},

@@ -1,5 +1,5 @@
 // Package bounded limits the parts of a document while it is read. A limit on bytes is not enough:
-// Go's XML and JSON decoders spend up to a hundred times the size of a tiny part on it.
+// Go's decoders spend hundreds of times the size of a tiny part on it.
 package bounded
 
 import (

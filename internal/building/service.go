@@ -26,7 +26,7 @@ type Service struct {
 	db     *store.DB
 	assets *asset.Store
 	tell   func(Change)
-	// Copies limits the assets that people make without an upload: copies, materials and saved looks.
+	// Copies limits the assets that people make without an upload: copies and materials.
 	Copies upload.Allowance
 }
 

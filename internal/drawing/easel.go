@@ -1,7 +1,6 @@
 package drawing
 
 import (
-	"bytes"
 	"context"
 	"image"
 	_ "image/gif"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/jpeg2000"
 )
 
@@ -78,10 +78,7 @@ func (e *Easel) fetch(ctx context.Context, address string) []byte {
 }
 
 func decode(file []byte) (image.Image, error) {
-	if size, _, err := image.DecodeConfig(bytes.NewReader(file)); err != nil || size.Width*size.Height > maxPicturePixels || min(size.Width, size.Height) < 1 {
-		return nil, ErrPicture
-	}
-	picture, _, err := image.Decode(bytes.NewReader(file))
+	picture, err := bounded.Picture(file, func(width, height int) bool { return width*height <= maxPicturePixels })
 	if err != nil {
 		return nil, ErrPicture
 	}

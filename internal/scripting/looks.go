@@ -38,7 +38,7 @@ func (g Grid) WriteLooks(ctx context.Context, looks world.Looks) (string, error)
 	for _, o := range looks.Attachments {
 		alias := uuid.New()
 		made := asset.Asset{ID: g.hidden(alias), Type: asset.Object, Name: o.Root().Name, CreatorID: o.Owner(), Data: prim.WriteXML(o)}
-		if err := g.Building.Copies.Spend(o.Owner(), len(made.Data)); err != nil {
+		if err := g.Made.Spend(o.Owner(), len(made.Data)); err != nil {
 			return "", err
 		}
 		if err := g.Assets.Put(ctx, made); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/outbound"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
@@ -24,8 +25,6 @@ import (
 const (
 	maxPictureBytes = 2 << 20
 	maxPictureSide  = 2048 // pixels
-	// maxScans is for a progressive JPEG, each of whose scans is a pass over all pixels. Encoders write about ten.
-	maxScans        = 64
 	keptPictureSide = 256
 )
 
@@ -82,13 +81,8 @@ func (i Inquirer) confirm(ctx context.Context, w word, r *roster) (c confirmatio
 
 // picture returns nil if there is no usable one, since a region is worth showing without.
 func (i Inquirer) picture(ctx context.Context, address string) []byte {
-	const startOfScan = "\xff\xda"
 	data, _, _ := i.get(ctx, address, maxPictureBytes)
-	size, err := jpeg.DecodeConfig(bytes.NewReader(data))
-	if err != nil || max(size.Width, size.Height) > maxPictureSide || bytes.Count(data, []byte(startOfScan)) > maxScans {
-		return nil
-	}
-	whole, err := jpeg.Decode(bytes.NewReader(data))
+	whole, err := bounded.Picture(data, func(width, height int) bool { return max(width, height) <= maxPictureSide })
 	if err != nil {
 		return nil
 	}

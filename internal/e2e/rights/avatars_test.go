@@ -121,6 +121,7 @@ var avatarRows = []row{
 	{"capability AgentPreferences", owner, post{"hover_height": 0.1}, changed},
 
 	{"ChatFromViewer", users, send{"Message": "Hello", "Type": 1}, ownerTold("Hello", actorID)},
+	{"ScriptDialogReply", users, send{"ObjectID": actorID, "ButtonLabel": "Hello"}, ownerTold("Hello", actorID)},
 	{"SoundTrigger", users, send{"SoundID": newID, "OwnerID": newcomerID}, ownerTold("SoundTrigger", actorID)},
 	{"ViewerEffect", owner, given(guest, send{"Effect.AgentID": ownerID}), guestTold("ViewerEffect")},
 	{"capability SendUserReport", users, post{"abuser-id": ownerID, "summary": "Noise"}, told("200 OK")},
@@ -135,5 +136,4 @@ var avatarRows = []row{
 	{"ParcelBuyPass", users, send{"LocalID": 1}, told("no money")},
 	{"ViewerStartAuction", users, send{"LocalID": 1}, told("no money")},
 	{"RequestGodlikePowers", users, send{"Godlike": true}, told("no god mode")},
-	{"FreezeUser", users, send{"TargetID": ownerID}, told("cannot freeze")},
 }

@@ -86,6 +86,7 @@ var parcelRows = []row{
 	{"ParcelSelectObjects", owner, given(cube, send{"LocalID": 1, "ReturnType": land.OfOwner}), told("ForceObjectSelect")},
 	{"ParcelReturnObjects", owner, given(cube, send{"LocalID": 1, "ReturnType": land.OfOwner}), changed},
 	{"ParcelReturnObjects", owner, send{"LocalID": -1, "TaskID": cubeID}, changed},
+	{"FreezeUser", owner, send{"TargetID": guestID, "Flags": 1}, guestTold("frozen")},
 	{"EjectUser", owner, send{"TargetID": guestID}, guestTold("ejected")},
 
 	{"ParcelPropertiesRequest", users, corner(4), told("ParcelProperties")},

@@ -67,5 +67,5 @@ func (s *Server) addAvatars() {
 	caps.OfferReports(s.caps, slog.Default())
 	session.Names{Directory: s.Grid.Accounts}.Route(s.router)
 	session.Appearances{Wardrobe: s.wardrobe, Assets: s.Grid.Assets}.Route(s.router)
-	session.Teleports{Teleporter: s.Host, Guide: s.guide, Homes: s.Grid.Accounts}.Route(s.router)
+	s.assembleTeleports()
 }

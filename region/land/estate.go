@@ -58,6 +58,7 @@ const (
 	ErrNotOwner      = agent.Refusal("Only this estate's owner may do that.")
 	ErrEstateForbids = agent.Refusal("This estate does not allow that.")
 	ErrBanManager    = agent.Refusal("The estate's owner and managers cannot be banned.")
+	ErrVetting       = agent.Refusal("This grid cannot tell who is an adult, has payment details or is a bot. Use an access list instead.")
 	ErrSetting       = agent.Refusal("One of those settings is out of range.")
 )
 

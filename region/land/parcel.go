@@ -39,6 +39,7 @@ const (
 	AllowGroupBuilding    ParcelFlags = 1 << 26
 	AllowObjectEntry      ParcelFlags = 1 << 27
 	AllowGroupObjectEntry ParcelFlags = 1 << 28
+	vetVisitors           ParcelFlags = 1<<22 | 1<<31 // by payment details or age, which the grid does not know
 )
 
 // Landing says where teleports to a parcel end.
@@ -176,6 +177,8 @@ func (d Draft) SetOptions(id int32, edit func(*Options)) error {
 		return ErrAddress
 	case o.Point != (mgl32.Vec3{}) && !d.covers(p, o.Point) || !(o.LookAt.Len() < 1e6):
 		return ErrLandingPoint
+	case o.Flags&^p.Flags&vetVisitors != 0:
+		return ErrVetting
 	case sale && o.Price != 0:
 		return ErrPrice
 	case sale && p.Flags&ForSale == 0 && d.Estate.Flags&BlockResale != 0 && !d.Manages(d.By):

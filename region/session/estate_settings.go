@@ -72,6 +72,13 @@ func (e Estates) setEstateOptions(ctx context.Context, o order) error {
 	o.Fail(e.configure(func(settings *land.Estate, p params) {
 		settings.Flags = settings.Flags&^settable | land.RegionFlags(p.bits(1))&settable
 	})(ctx, o))
+	const vetVisitors, allowVoice = 1<<23 | 1<<30 | 1<<31, 1 << 28
+	if o.params.bits(1)&vetVisitors != 0 {
+		o.Fail(land.ErrVetting)
+	}
+	if o.params.bits(1)&allowVoice != 0 {
+		o.Alert("This grid has no voice.")
+	}
 	return e.describe(ctx, o)
 }
 

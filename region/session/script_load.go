@@ -35,6 +35,7 @@ func (sc Scripting) reportTopScripts(ctx context.Context, s *Session, m *msg.Lan
 		if !tx.Land().Manages(s.Agent.Identity) {
 			return nil, land.ErrNotManager
 		} else if request.ReportType != topScripts {
+			s.Alert("This grid does not count objects' collisions.")
 			return nil, nil
 		}
 		return s.hub.topRows(tx), nil

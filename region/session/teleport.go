@@ -59,7 +59,10 @@ type Teleports struct {
 func (t Teleports) Route(r *Router) {
 	InWorld(r, t.toLocation)
 	InWorld(r, t.toLandmark)
-	InWorld(r, t.setHome)
+	Aside(r, func(ctx context.Context, s *Session, _ *msg.SetStartLocationRequest) error {
+		_, err := t.SetHome(ctx, s)
+		return err
+	})
 	atOnce(r, func(s *Session, _ *msg.TeleportCancel) { t.Teleporter.CancelTeleport(s.Agent.ID) })
 }
 
@@ -77,19 +80,24 @@ func (t Teleports) toLandmark(_ *region.Tx, s *Session, m *msg.TeleportLandmarkR
 	return nil
 }
 
-func (t Teleports) setHome(tx *region.Tx, s *Session, _ *msg.SetStartLocationRequest) error {
+// SetHome makes the spot where a resident stands their home.
+func (t Teleports) SetHome(ctx context.Context, s *Session) (atlas.Spot, error) {
 	if s.Agent.IsVisitor() {
-		return agent.Refusal("Your home can only be on your own grid.")
+		return atlas.Spot{}, agent.Refusal("Your home can only be on your own grid.")
 	}
-	spot := tx.SpotOf(s.avatar)
-	s.Later(func(ctx context.Context) error {
-		if err := t.Homes.SetHome(ctx, s.Agent.ID, spot); err != nil {
-			return err
+	spot, err := region.Ask(ctx, s.Region(), func(tx *region.Tx) (atlas.Spot, error) {
+		if s.avatar == nil {
+			return atlas.Spot{}, ErrNotHere
 		}
-		s.Alert("Home position set.") // viewers know these words, and take a picture of the place
-		return nil
+		return tx.SpotOf(s.avatar), nil
 	})
-	return nil
+	if err != nil {
+		return spot, err
+	} else if err := t.Homes.SetHome(ctx, s.Agent.ID, spot); err != nil {
+		return spot, err
+	}
+	s.Alert("Home position set.") // viewers know these words, and take a picture of the place
+	return spot, nil
 }
 
 // BeginTeleport has the viewer show its progress screen.

@@ -108,6 +108,26 @@ func TestAPrivateEstateKeepsOnlyThoseOnItsList(t *testing.T) {
 	})
 }
 
+func TestSwitchesThatWouldDoNothingSaySo(t *testing.T) {
+	onGrid(t, func(t *testing.T, _ *e2e.Grid, owner surveyor) {
+		const public, needsPayment, voice, adultsOnly, noBots = 1 << 15, 1 << 23, 1 << 28, 1 << 30, 1 << 31
+		for bit, words := range map[uint32]string{needsPayment: "cannot tell", adultsOnly: "cannot tell", noBots: "cannot tell", voice: "no voice"} {
+			owner.Send(order("estatechangeinfo", "Home", fmt.Sprint(public|bit), "0"))
+			owner.told(words)
+		}
+		owner.Send(order("colliders", "0"))
+		owner.told("collisions")
+
+		const parcelNeedsPayment, parcelForAdults uint32 = 1 << 22, 1 << 31
+		before := owner.parcelAt(128, 128).ParcelData
+		for _, bit := range []uint32{parcelNeedsPayment, parcelForAdults} {
+			owner.set(before.LocalID, flags(before.ParcelFlags|bit))
+			owner.told("cannot tell")
+			equal(t, "the parcel's switches", owner.parcelAt(128, 128).ParcelData.ParcelFlags, before.ParcelFlags)
+		}
+	})
+}
+
 func (u surveyor) writeNotecard(text string) (assetID uuid.UUID) {
 	const notecard = 7
 	item := e2e.Ask[*msg.UpdateCreateInventoryItem](u.User, &msg.CreateInventoryItem{

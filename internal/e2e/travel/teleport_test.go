@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -32,7 +33,11 @@ func TestTeleportsByMapAndHomeAreRemembered(t *testing.T) {
 	ann.Must(ann.Teleport(ann.Ctx(), uint64(atlas.Cell{X: big.X + 1, Y: big.Y + 1}.Handle()), meadow))
 	standsIn(ann, big, 356, 366)
 	seesRegions(ann, "Big")
-	ann.Send(&msg.SetStartLocationRequest{})
+	home, err := ann.Post(ann.Ctx(), "HomeLocation", llsd.Map{})
+	ann.Must(err)
+	if at := home.Map("HomeLocation").Map("LocationPos"); home.Text("success") != "true" || at.Real("X") != 356 || at.Real("Y") != 366 {
+		t.Errorf("the viewer is told that its home is %v", home)
+	}
 	e2e.Await(ann, func(m *msg.AlertMessage) bool { return m.AlertData.Message == "Home position set." })
 
 	teleport(ann, g.Home, mgl32.Vec3{60, 70, 0})

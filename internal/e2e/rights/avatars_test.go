@@ -113,7 +113,7 @@ var avatarRows = []row{
 	{"TeleportLandmarkRequest", nobody, send{"LandmarkID": noteAsset}, changed},
 	{"TeleportCancel", nobody, send{}, changed},
 	{"SetStartLocationRequest", owner, send{"LocationID": 1}, changed},
-	{"capability HomeLocation", owner, post{}, changed},
+	{"capability HomeLocation", resident | owner, post{}, told("LocationPos")},
 
 	{"AgentWearablesRequest", owner, given(ownersShape, send{}), told(ownersShape)},
 	{"AgentIsNowWearing", owner, wearAndList, told(ownersShape)},

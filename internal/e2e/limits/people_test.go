@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -13,6 +14,10 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/group"
 	"github.com/skerry-grid/skerry/internal/profile"
+	"github.com/skerry-grid/skerry/internal/scripting"
+	"github.com/skerry-grid/skerry/internal/sharedmap"
+	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/region/script/world"
 )
 
 func someone() agent.Identity { return agent.Identity{ID: uuid.New(), First: "Some", Last: "One"} }
@@ -46,6 +51,24 @@ func TestGroups(t *testing.T) {
 	if kept, err := groups.Notices(ctx, id); len(kept) != 200 {
 		t.Errorf("%d notices are kept, %v", len(kept), err)
 	}
+}
+
+func TestMailAndTheSharedMap(t *testing.T) {
+	t.Parallel()
+	g, box, owner := e2e.Start(t), uuid.New(), uuid.New()
+	send := func(owner, to uuid.UUID) error {
+		return scripting.Grid{Grid: g.Server.Grid}.SendMail(t.Context(), owner, world.Mail{To: to, Sent: time.Now()})
+	}
+	fill(t, g, 1999, `INSERT INTO script_mail (id, prim_id, owner_id, sender, subject, body, sent_at) VALUES ($1, $1, $2, '', '', '', 9000000000000000)`, owner)
+	// This store is not the running grid's, which would call on the regions that it names.
+	standIns := sharedmap.Store{DB: storetest.Open(t)}
+	hold(t,
+		edge{"mail for a prim", 100, "Too much mail", counted(0, func(int) error { return send(uuid.New(), box) })},
+		edge{"mail from an owner", 2000, "Too much mail", counted(1999, func(int) error { return send(owner, uuid.New()) })},
+		edge{"regions on the shared map", 256, "at most 256", counted(0, func(i int) error {
+			return standIns.StandIn(t.Context(), sharedmap.Claim{Name: fmt.Sprint(i), Size: 256})
+		})},
+	)
 }
 
 func TestNamesAndProfiles(t *testing.T) {

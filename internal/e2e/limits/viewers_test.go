@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
@@ -32,10 +33,10 @@ func alerted(u *e2e.User, messages ...msg.Message) error {
 	return errors.Join(told...)
 }
 
-// burst sends n of a message at once, after a pause that refills any allowance.
+// burst sends n of a message at once, after a pause that refills the allowance.
 func burst(u *e2e.User, next func() msg.Message) func(int) error {
 	return func(n int) error {
-		time.Sleep(21 * time.Minute)
+		time.Sleep(30 * time.Second)
 		for range n - 1 {
 			u.Send(next())
 		}
@@ -68,6 +69,25 @@ func TestMessages(t *testing.T) {
 				return errors.Join(alerted(offerer, instant(friendship, ann.ID, "")),
 					alerted(ann, &msg.AcceptFriendship{TransactionBlock: msg.AcceptFriendshipTransactionBlock{TransactionID: offerer.ID}}))
 			})},
+			edge{"founding at once", 20, "founding groups too fast", counted(0, func(i int) error {
+				request := &msg.CreateGroupRequest{GroupData: msg.CreateGroupRequestGroupData{Name: "Club " + xs(i)}}
+				if reply := e2e.Ask[*msg.CreateGroupReply](ann, request, nil).ReplyData; !reply.Success {
+					return errors.New(reply.Message)
+				}
+				return nil
+			})},
+			edge{"a conference", 200, "200 people", func(n int) error {
+				start := llsd.Map{"method": llsd.String("start conference"), "params": make(llsd.Array, n-1)}
+				return errors.Join(only(bob.Post(bob.Ctx(), "ChatSessionRequest", start)), alerted(bob))
+			}},
+			edge{"changes of display name", 5, "too often", counted(0, func(i int) error {
+				must(t, only(bob.Post(bob.Ctx(), "SetDisplayName", llsd.Map{"display_name": llsd.Array{nil, llsd.String(xs(i + 1))}})))
+				reply, err := bob.AwaitEvent(bob.Ctx(), "SetDisplayNameReply", nil)
+				if cause := reply.Map("content").Map("error_description").Text("en"); cause != "" {
+					return errors.New(cause)
+				}
+				return err
+			})},
 			edge{"chat at once", 100, "too fast", burst(ann, func() msg.Message {
 				return &msg.ChatFromViewer{ChatData: msg.ChatFromViewerChatData{Message: "x", Channel: 1}}
 			})},
@@ -76,10 +96,24 @@ func TestMessages(t *testing.T) {
 	})
 }
 
+func TestTerrainThroughAViewer(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		hold(t, edge{"cells a side", 4, "too large for a viewer", func(n int) error {
+			u := g.Login(g.Admin, e2e.At(g.AddRegion("Big"+xs(n), 10*n, 0, uint32(256*n)).Name))
+			return alerted(u, &msg.EstateOwnerMessage{
+				MethodData: msg.EstateOwnerMessageMethodData{Method: "terrain"},
+				ParamList:  []msg.EstateOwnerMessageParamList{{Parameter: []byte("upload filename")}, {Parameter: []byte("a.raw")}},
+			})
+		}})
+	})
+}
+
 func TestRequests(t *testing.T) {
 	t.Parallel()
 	g := e2e.Start(t)
 	u := g.Login(g.Admin)
+	cube := u.Build(mgl32.Vec3{130, 128, 30})
 	post := func(name string, request llsd.Value) error { return only(u.Post(u.Ctx(), name, request)) }
 	hold(t,
 		edge{"a capability's request", 1 * mib, "1024 KiB", func(n int) error {
@@ -92,6 +126,9 @@ func TestRequests(t *testing.T) {
 		}},
 		edge{"materials", 255, "255 entries", func(n int) error { return post("RenderMaterials", llsd.Map{"Zipped": llsd.Zip(make(llsd.Array, n))}) }},
 		edge{"hover height in cm", 300, "at most 3 m", func(n int) error { return post("AgentPreferences", llsd.Map{"hover_height": llsd.Real(n) / 100}) }},
+		edge{"faces with a PBR material", 14, "no room", counted(0, func(i int) error {
+			return post("ModifyMaterialParams", llsd.Array{llsd.Map{"object_id": llsd.UUID(cube.FullID), "side": llsd.Integer(i), "asset_id": llsd.UUID{1}}})
+		})},
 		edge{"names", 512, "at most 512", func(n int) error {
 			query := url.Values{}
 			for range n {

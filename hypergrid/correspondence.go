@@ -140,21 +140,26 @@ func sightings(grid Grid, addresses []netip.Addr) []statement {
 type Caller struct {
 	service *Service
 	Address netip.Addr
+	// script is set if the address is only that of the region in which the caller runs.
+	script bool
 }
 
 // CallerOf returns the caller of a request.
-func (s *Service) CallerOf(r *http.Request) Caller { return Caller{s, caller(r)} }
+func (s *Service) CallerOf(r *http.Request) Caller { return Caller{s, caller(r), fromScript(r)} }
+
+// fromScript goes by a header that Skerry and OpenSimulator add to each llHTTPRequest, and that a script cannot remove.
+func fromScript(r *http.Request) bool { return r.Header.Values("X-SecondLife-Object-Key") != nil }
 
 // Is reports whether the caller is at an address of a grid's name.
 func (c Caller) Is(ctx context.Context, grid Grid) bool {
 	addresses, _ := c.service.resolve(ctx, grid.hostname())
-	return slices.Contains(addresses, c.Address)
+	return !c.script && slices.Contains(addresses, c.Address)
 }
 
 // Hosts returns the grid that a resident is visiting, if the caller is one of its machines, or else "".
 func (c Caller) Hosts(ctx context.Context, resident uuid.UUID) (Grid, error) {
 	visits, err := c.service.visits.open(ctx, "visit_key IN (SELECT visit_key FROM visit_addresses WHERE address = $2)", c.Address.String())
-	if i := slices.IndexFunc(visits, func(v visit) bool { return v.who.ID == resident }); i >= 0 {
+	if i := slices.IndexFunc(visits, func(v visit) bool { return v.who.ID == resident }); i >= 0 && !c.script {
 		return visits[i].grid, nil
 	}
 	return "", err

@@ -122,7 +122,7 @@ func (s *Service) startGift(ctx context.Context, giver visit, friends []agent.Id
 	if err := s.charge(giver, entryOverhead); err != nil {
 		return err
 	}
-	home, err := s.senderOf(ctx, Caller{s, giver.who.ClientIP}, friends, offer)
+	home, err := s.senderOf(ctx, Caller{service: s, Address: giver.who.ClientIP}, friends, offer)
 	if err != nil {
 		return err
 	}

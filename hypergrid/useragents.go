@@ -176,15 +176,13 @@ func (s *Service) homeFor(r *http.Request, resident, session uuid.UUID) (atlas.S
 	if err != nil {
 		return atlas.Spot{}, err
 	}
-	nearby, err := s.visits.all(r.Context(), "visit_key IN (SELECT visit_key FROM visit_addresses WHERE address = $2)", caller(r).String())
+	visited, err := s.CallerOf(r).Hosts(r.Context(), resident)
 	if err != nil {
 		return atlas.Spot{}, err
 	}
 	var who agent.Session // nobody, who has no home of their own
-	for _, v := range visits {
-		if v.who.SessionID == session || slices.ContainsFunc(nearby, func(near visit) bool { return near.key == v.key }) {
-			who = v.who
-		}
+	if len(visits) > 0 && (visited != "" || visits[0].who.SessionID == session) {
+		who = visits[0].who
 	}
 	home, err := s.config.Guide.Home(r.Context(), who)
 	return home.Spot, err
@@ -208,6 +206,9 @@ func (s *Service) Locate(ctx context.Context, resident uuid.UUID) (Grid, error) 
 // visitsOf returns the visits that a request speaks for: the one whose key it has, or else those to
 // a grid that sends no key and is known to be at the caller's address.
 func (s *Service) visitsOf(r *http.Request) ([]visit, error) {
+	if fromScript(r) {
+		return nil, nil
+	}
 	ctx, from := r.Context(), caller(r)
 	visits, err := s.visits.open(ctx, "visit_key = $2", r.PathValue("key"))
 	if err != nil || len(visits) > 0 && !visits[0].byAddress {
@@ -228,7 +229,7 @@ func (s *Service) visitsOf(r *http.Request) ([]visit, error) {
 func (s *Service) authorised(serve func(http.ResponseWriter, *http.Request, []visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		visits, err := s.visitsOf(r)
-		if err == nil && r.PathValue("key") == "" {
+		if err == nil && r.PathValue("key") == "" && !fromScript(r) {
 			visits, err = s.withGiving(r.Context(), visits, caller(r))
 		}
 		if err == nil && len(visits) == 0 {

@@ -130,24 +130,33 @@ func (l *regionLoad) keepReplaced(ctx context.Context, p *plan) error {
 	if p.isNew || !l.takesTerrain() && !l.takesParcels() {
 		return nil
 	}
-	changes, err := store.Get(ctx, l.DB, func(q store.Querier) (int64, error) {
-		looks, err := edition.Of(ctx, q, p.to.ID, edition.Looks)
+	name, err := l.KeepRegion(ctx, p.to)
+	if name != "" {
+		l.report.note("What %s held before is in %s.", p.to.Name, name)
+	}
+	return err
+}
+
+// KeepRegion saves a region that is about to be overwritten, without its assets, and returns the
+// file's name. That is empty for a region that is as it was made.
+func (s Service) KeepRegion(ctx context.Context, r atlas.Region) (name string, err error) {
+	changes, err := store.Get(ctx, s.DB, func(q store.Querier) (int64, error) {
+		looks, err := edition.Of(ctx, q, r.ID, edition.Looks)
 		if err != nil || looks > 0 {
 			return looks, err
 		}
-		return edition.Of(ctx, q, p.to.ID, edition.Land)
+		return edition.Of(ctx, q, r.ID, edition.Land)
 	})
 	if err != nil || changes == 0 {
-		return err
+		return "", err
 	}
-	dir := filepath.Join(l.Dir, replacedFolder)
+	dir := filepath.Join(s.Dir, replacedFolder)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+		return "", err
 	}
-	name := filepath.Join(dir, fmt.Sprintf("%s %s.oar", label(p.to.Name), time.Now().UTC().Format("2006-01-02 150405.000")))
-	l.report.note("What %s held before is in %s.", p.to.Name, name)
-	return WriteFile(name, func(w io.Writer) error {
-		_, err := l.SaveOAR(ctx, w, []atlas.Region{p.to}, SaveOptions{NoAssets: true})
+	name = filepath.Join(dir, fmt.Sprintf("%s %s.oar", label(r.Name), time.Now().UTC().Format("2006-01-02 150405.000")))
+	return name, WriteFile(name, func(w io.Writer) error {
+		_, err := s.SaveOAR(ctx, w, []atlas.Region{r}, SaveOptions{NoAssets: true})
 		return err
 	})
 }

@@ -82,6 +82,10 @@ func InFolder(dataDir, path string) string {
 
 // GridGuard says which addresses other grids may be reached at. The settings have been checked.
 func (c Config) GridGuard() outbound.Guard {
+	// Whoever can reach the grid can have it call a "home", so loopback stays shut once other machines can.
+	if host, _, _ := net.SplitHostPort(c.Listen); !outbound.IsLoopback(host) {
+		return c.Guard()
+	}
 	base, _ := c.BaseURL(1)
 	return c.Guard().ForGrids(base.Hostname())
 }

@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"net/netip"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -85,6 +86,18 @@ func TestBackupsAreDailyUnlessTheGridIsKeptElsewhere(t *testing.T) {
 	for text, want := range map[string]int{"": 24, "backup_hours = 0": 0, database: 0, database + "backup_hours = 24": 24} {
 		if got, err := load(t, text); got.BackupHours != want {
 			t.Errorf("%q gives %d hours, %v", text, got.BackupHours, err)
+		}
+	}
+}
+
+func TestOnlyAGridThatIsForThisMachineAloneReachesLoopback(t *testing.T) {
+	for text, want := range map[string]bool{
+		``: true, `listen = "localhost:9000"`: true, `public = "grid.example"`: false,
+		`listen = "0.0.0.0:9000"`: false, `listen = ":9000"`: false, "listen = \"0.0.0.0:9000\"\npublic = \"127.0.0.1\"": false,
+	} {
+		c, err := load(t, text)
+		if got := c.GridGuard().Check(netip.MustParseAddr("127.0.0.1")) == nil; err != nil || got != want {
+			t.Errorf("with %q: %t, %v", text, got, err)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/config"
+	"github.com/skerry-grid/skerry/internal/outbound"
 )
 
 // A Finding is the result of one check. Only a fault has a Mend.
@@ -27,7 +28,7 @@ func fault(mend, format string, args ...any) Finding {
 // Examine makes the checks that need no running server. The settings have been checked for form.
 func Examine(ctx context.Context, settings config.Config, regions *atlas.Directory) []Finding {
 	findings := append([]Finding{exposure(settings)}, position(ctx, regions))
-	if host, _, _ := net.SplitHostPort(settings.Metrics); !isLocal(host) {
+	if host, _, _ := net.SplitHostPort(settings.Metrics); !outbound.IsLoopback(host) {
 		if ip, err := netip.ParseAddr(host); err != nil || !ip.IsPrivate() {
 			findings = append(findings, fault(`Set metrics = "127.0.0.1:9900", or an address on a private network.`,
 				"Metrics and profiles at %s may be open to anyone.", settings.Metrics))
@@ -36,21 +37,16 @@ func Examine(ctx context.Context, settings config.Config, regions *atlas.Directo
 	return findings
 }
 
-func isLocal(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
-}
-
 func exposure(settings config.Config) Finding {
 	public, _ := settings.MachineURL(1)
 	listen, _, _ := net.SplitHostPort(settings.Listen)
 	switch {
-	case isLocal(listen) && isLocal(public.Hostname()):
+	case outbound.IsLoopback(listen) && outbound.IsLoopback(public.Hostname()):
 		return fine("The grid is for this machine alone.")
-	case isLocal(listen):
+	case outbound.IsLoopback(listen):
 		return fault(`Set listen = "0.0.0.0:9000". Viewers' UDP cannot go through a web proxy.`,
 			"The grid is known as %s, but listens only on %s.", public.Hostname(), listen)
-	case isLocal(public.Hostname()):
+	case outbound.IsLoopback(public.Hostname()):
 		return fault("Set public to the host name by which others reach this machine.",
 			"The grid listens for other machines, but tells other grids and viewers beyond its own network to go to %s.", public.Hostname())
 	case public.Scheme == "https" && settings.Certificate == "" && len(settings.Proxies) == 0:

@@ -49,7 +49,7 @@ func (p *Probe) Mount(mux *route.Mux) {
 func (p *Probe) Run(ctx context.Context) []Finding {
 	findings := []Finding{p.call(ctx), p.knock()}
 	if n := p.Count(reach.UntrustedMetric); n > 0 {
-		findings = append(findings, fault("List its address in proxies, or visitors from other grids are turned away.",
+		findings = append(findings, fault("List its address in proxies. Until then its requests are refused.",
 			"%.0f requests have come through a proxy that is not in the settings.", n))
 	}
 	if n := p.Count("skerry_store_errors_total"); n > 0 {

@@ -32,10 +32,16 @@ type Guard struct {
 // ForGrids returns the guard for reaching other grids from one with the given public host. A grid
 // that lives on loopback may reach others there. Scripts never get this exception.
 func (g Guard) ForGrids(publicHost string) Guard {
-	if ip, _ := netip.ParseAddr(publicHost); ip.IsLoopback() || publicHost == "localhost" {
+	if IsLoopback(publicHost) {
 		g.Allowed = append(slices.Clip(g.Allowed), netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
 	}
 	return g
+}
+
+// IsLoopback reports whether a host, as written in the settings, is this machine alone.
+func IsLoopback(host string) bool {
+	ip, _ := netip.ParseAddr(host)
+	return ip.IsLoopback() || host == "localhost"
 }
 
 // Check returns ErrForbidden unless ip may be reached.

@@ -14,10 +14,11 @@ import (
 const UntrustedMetric = "skerry_http_untrusted_forwards_total"
 
 // SeeThrough gives each request that comes by the listed proxies the address of whoever called them.
-// That is the last entry of X-Forwarded-For which is no proxy: the caller wrote all before it.
+// That is the last entry of X-Forwarded-For which is no proxy: the caller wrote all before it. A nearby
+// proxy that is not listed is refused, or all who came by it would share the rights of one address.
 func SeeThrough(proxies []netip.Prefix, next http.Handler, registerer prometheus.Registerer) http.Handler {
 	untrusted := promauto.With(registerer).NewCounter(prometheus.CounterOpts{
-		Name: UntrustedMetric, Help: "Requests with X-Forwarded-For from a nearby address that is not a listed proxy.",
+		Name: UntrustedMetric, Help: "Requests that were refused for having X-Forwarded-For from a nearby address that is not a listed proxy.",
 	})
 	isProxy := func(ip netip.Addr) bool {
 		return slices.ContainsFunc(proxies, func(network netip.Prefix) bool { return network.Contains(ip) })
@@ -28,6 +29,8 @@ func SeeThrough(proxies []netip.Prefix, next http.Handler, registerer prometheus
 			caller := peer.Addr().Unmap()
 			if !isProxy(caller) && (caller.IsLoopback() || caller.IsPrivate()) {
 				untrusted.Inc()
+				http.Error(w, "this request came by "+caller.String()+", which is not among the proxies in the grid's settings", http.StatusForbidden)
+				return
 			}
 			for _, entry := range slices.Backward(strings.Split(strings.Join(headers, ","), ",")) {
 				if !isProxy(caller) {

@@ -21,6 +21,9 @@ func loadHeightmap(c call, r *reply) error {
 	if err != nil {
 		return err
 	}
+	if _, err := c.Steward.Archives.KeepRegion(c.ctx, region); err != nil {
+		return err
+	}
 	return c.grid.Estates.LoadTerrain(c.ctx, region, patches)
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,6 +32,10 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 	config, err := pgx.ParseConfig(address)
 	if err != nil {
 		return nil, errors.New("the database setting is not an address such as postgres://user:password@host/name")
+	}
+	// A bare / or # ends the host, so the password's parts would be taken for a port and a name, and shown.
+	if u, err := url.Parse(address); err == nil && u.Host != "" && u.User == nil && strings.Contains(u.EscapedPath()+u.Fragment, "@") {
+		return nil, errors.New("the database setting has a / or a # before its @: in a password, write those as %2F and %23")
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectLimit

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/archive"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/grid"
 )
@@ -87,6 +89,19 @@ func (c *console) saveArchive(ctx context.Context, g *grid.Grid, name string, sa
 	}
 	c.showNotes(report)
 	return report, nil
+}
+
+// keepRegion comes before a region's ground is overwritten.
+func (c *console) keepRegion(ctx context.Context, g *grid.Grid, r atlas.Region) error {
+	service, err := c.archives(g)
+	if err = cmp.Or(err, c.checkpoint(ctx, g)); err != nil {
+		return err
+	}
+	name, err := service.KeepRegion(ctx, r)
+	if err == nil && name != "" {
+		fmt.Fprintf(c.errOut, "What %s held before is in %s.\n", r.Name, name)
+	}
+	return err
 }
 
 func (c *console) showNotes(report archive.Report) {

@@ -19,9 +19,6 @@ type backupCommand struct {
 }
 
 func (cmd *backupCommand) Run(ctx context.Context, c *console) error {
-	if _, absent := os.Stat(cmd.File); absent == nil && c.lacksGrid() {
-		return fmt.Errorf("there is no grid in %s, and an empty one is not to replace %s: name the grid's folder with --data", c.dataDir, cmd.File)
-	}
 	return c.withGrid(ctx, func(g *grid.Grid) error {
 		if err := c.prepareToWrite(ctx, g, cmd.File); err != nil {
 			return err
@@ -109,9 +106,6 @@ type moveCommand struct {
 }
 
 func (cmd *moveCommand) Run(ctx context.Context, c *console) error {
-	if c.lacksGrid() {
-		return fmt.Errorf("there is no grid in %s to move: name its folder with --data", c.dataDir)
-	}
 	return c.withStoppedGrid(ctx, func(db *store.DB) error {
 		if db.Shared() {
 			return errors.New("this grid is on PostgreSQL already: move it with backup and restore")

@@ -12,7 +12,7 @@ import (
 
 type iarCommands struct {
 	Load iarLoad `cmd:"" help:"Add an archive's folders and items to a resident's inventory."`
-	Save iarSave `cmd:"" help:"Write a resident's inventory to an archive."`
+	Save iarSave `cmd:"" reads-grid:"" help:"Write a resident's inventory to an archive."`
 }
 
 type iarFile struct {

@@ -28,11 +28,11 @@ type commands struct {
 	Solipsis solipsisCommands `cmd:"" help:"Share one map with other grids."`
 	Script   scriptCommands   `cmd:"" help:"Check and try LSL scripts."`
 	Doctor   doctorCommand    `cmd:"" help:"Find what keeps people from reaching the grid."`
-	Backup   backupCommand    `cmd:"" help:"Write the whole grid to one file, also while it runs."`
+	Backup   backupCommand    `cmd:"" reads-grid:"" help:"Write the whole grid to one file, also while it runs."`
 	Restore  restoreCommand   `cmd:"" help:"Make a grid from a backup, in a new data folder."`
-	Move     moveCommand      `cmd:"" help:"Move the grid from its data folder to PostgreSQL."`
-	Check    checkCommand     `cmd:"" help:"Verify every asset and reference."`
-	Collect  collectCommand   `cmd:"" help:"Quarantine unused assets, and delete those that stay unused."`
+	Move     moveCommand      `cmd:"" reads-grid:"" help:"Move the grid from its data folder to PostgreSQL."`
+	Check    checkCommand     `cmd:"" reads-grid:"" help:"Verify every asset and reference."`
+	Collect  collectCommand   `cmd:"" reads-grid:"" help:"Quarantine unused assets, and delete those that stay unused."`
 }
 
 func main() {
@@ -53,7 +53,11 @@ func run(ctx context.Context, args []string, c *console) int {
 	command, err := parser.Parse(args)
 	if err == nil {
 		c.dataDir = line.Data
-		err = command.Run()
+		if command.Selected().Tag.Has("reads-grid") && c.lacksGrid() { // a new, empty one would pass for the real one
+			err = fmt.Errorf("there is no grid in %s: name its folder with --data", c.dataDir)
+		} else {
+			err = command.Run()
+		}
 	}
 	if err != nil {
 		fmt.Fprintln(c.errOut, "skerry:", strings.ReplaceAll(err.Error(), "\n", "; "))

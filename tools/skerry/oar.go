@@ -17,7 +17,7 @@ import (
 
 type oarCommands struct {
 	Load oarLoad `cmd:"" help:"Replace a region's objects, ground, parcels and settings with an archive's."`
-	Save oarSave `cmd:"" help:"Write regions to an archive."`
+	Save oarSave `cmd:"" reads-grid:"" help:"Write regions to an archive."`
 }
 
 type oarLoad struct {

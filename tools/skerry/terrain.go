@@ -14,7 +14,7 @@ import (
 
 type terrainCommands struct {
 	Load terrainLoad `cmd:"" help:"Replace a region's ground with a file's."`
-	Save terrainSave `cmd:"" help:"Write a region's ground to a file."`
+	Save terrainSave `cmd:"" reads-grid:"" help:"Write a region's ground to a file."`
 }
 
 type terrainFile struct {
@@ -48,6 +48,9 @@ func (t terrainLoad) Run(ctx context.Context, c *console) error {
 		}
 		land, err := g.Estates.Land(ctx, r)
 		if err != nil {
+			return err
+		}
+		if err := c.keepRegion(ctx, g, r); err != nil {
 			return err
 		}
 		if err := g.Estates.LoadTerrain(ctx, r, patches); err != nil {

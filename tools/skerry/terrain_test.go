@@ -44,6 +44,27 @@ func TestTerrainCommands(t *testing.T) {
 	if said := s.succeeds("", "terrain", "load", small, "--region", "Home", "--fit", "--heights", "15,60"); !strings.Contains(said, "15.0 to 60.0 m") {
 		t.Error(said)
 	}
+
+	kept, _ := filepath.Glob(filepath.Join(s.dir, "replaced", "*.oar"))
+	if len(kept) != 2 {
+		t.Fatalf("the grounds that were replaced are in %q", kept)
+	}
+	s.succeeds("", "oar", "load", kept[0], "--region", "Home", "--merge-terrain")
+	s.succeeds("", "terrain", "save", saved, "--region", "Home")
+	if data, err := os.ReadFile(saved); err != nil || !bytes.Equal(data, whole) {
+		t.Error("the first ground did not come back", err)
+	}
+}
+
+func TestAMistypedDataFolderIsNeitherSavedNorPassed(t *testing.T) {
+	s := newShell(t)
+	earlier := s.fileWith("earlier.r32", []byte("an earlier file"))
+	for _, command := range [][]string{
+		{"terrain", "save", earlier, "--region", "Home"}, {"oar", "save", earlier, "--all"}, {"iar", "save", earlier, "--user", "Grid Admin"},
+		{"backup", earlier + ".new"}, {"check"}, {"collect"},
+	} {
+		s.fails("there is no grid", command...)
+	}
 }
 
 func TestRegionsAreImportedAllOrNoneAndOnce(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
@@ -59,11 +61,29 @@ func visitAs(contentType, method string, address, body value) request {
 		grid := must(url.Parse(s.grid.URL))(s.t)
 		target, content := must(grid.Parse(s.text(address)))(s.t), s.text(body)
 		header := http.Header{"Content-Type": {contentType}, "X-Forwarded-For": {s.addressOf(s.actor.role)}}
+		if s.props[scriptMark] != nil {
+			header.Set("X-SecondLife-Object-Key", uuid.NewString())
+		}
 		if kind, _ := s.kindAndName(); kind == "page" || strings.HasPrefix(target.Path, "/web/") {
 			header.Set("Cookie", "skerry-"+grid.Port()+"="+cookies(s)[s.actor.role])
+			s.secrets.add("a cookie", ownCookie(s))
 		}
-		return func() { s.fetch(method, target.String(), header, []byte(content)) }
+		return func() {
+			if answer := s.fetch(method, target.String(), header, []byte(content)); header.Get("Cookie") != "" && !strings.Contains(content, "code=") {
+				s.secrets.mustNotBeIn(s.t, s.door, string(answer)) // a form that fails is given its code again
+			}
+		}
 	})
+}
+
+var scriptMark = new(int)
+
+// byScript makes a request from the actor's address, as llHTTPRequest would.
+func byScript(r request) request {
+	return given(func(s *scene) bool {
+		s.props[scriptMark] = true
+		return true
+	}, r)
 }
 
 func look(address ...value) request { return visit(http.MethodGet, joined(address...), "") }

@@ -177,6 +177,7 @@ var hypergridRows = []row{
 	{"xmlrpc verify_client", owner, given(keyless, fields{"sessionID": ownersSession, "token": secret("127.0.0.1", "10.0.0.1")}), confirmed},
 	{"xmlrpc verify_introduction", owner, fields{"sessionID": ownersSession, "token": secret(introduction, serviceKey)}, confirmed},
 	{"xmlrpc logout_agent", owner, given(keyless, fields{"sessionID": ownersSession}), changed},
+	{"xmlrpc logout_agent", nobody, byScript(given(keyless, fields{"sessionID": ownersSession})), changed},
 	{"http POST /visit/{key}/{$}", owner, visit(http.MethodPost, joined(keyed, "/"), fields{"sessionID": ownersSession}.calling("logout_agent")), changed},
 	{"http POST /visit/{key}/arrived", owner, visit(http.MethodPost, joined(keyed, "/arrived"), ""), changed},
 	{"http POST /homeagent/", owner, visit(http.MethodPost, "/homeagent/", agentOfOwner), admitted},
@@ -195,9 +196,11 @@ var hypergridRows = []row{
 	{"http POST /visit/{key}/xinventory", owner, submit(joined(keyed, "/xinventory"), ofOwner("DELETEITEMS", fields{"ITEMS[]": packedItem})), changed},
 	{"http POST /visit/{key}/xinventory", nobody, submit(joined(keyed, "/xinventory"), ofOwner("DELETEITEMS", fields{"ITEMS[]": note})), changed},
 	{"http POST /xinventory", owner, given(keyless, submit("/xinventory", ofOwner("GETITEM", fields{"ID": packedItem}))), told(private)},
+	{"http POST /xinventory", nobody, byScript(given(keyless, submit("/xinventory", ofOwner("GETITEM", fields{"ID": packedItem})))), told(private)},
 	{"http GET /visit/{key}/assets/{id}", owner, look(keyed, "/assets/", packedAsset), told("<Data>")},
 	{"http GET /visit/{key}/assets/{id}", nobody, look(keyed, "/assets/", noteAsset), told("<Data>")},
 	{"http GET /assets/{id}", owner, given(keyless, look("/assets/", packedAsset)), told("<Data>")},
+	{"http GET /assets/{id}", nobody, byScript(given(keyless, look("/assets/", packedAsset))), told("<Data>")},
 	{"http POST /visit/{key}/get_assets_exist", owner, visit(http.MethodPost, joined(keyed, "/get_assets_exist"), existence), told(">true<")},
 	{"http POST /get_assets_exist", owner, given(keyless, visit(http.MethodPost, "/get_assets_exist", existence)), told(">true<")},
 	{"http POST /visit/{key}/assets/{$}", resident | owner, visit(http.MethodPost, joined(keyed, "/assets/"), assetAs(newID)), told(shown)},
@@ -205,6 +208,7 @@ var hypergridRows = []row{
 	{"http POST /assets/{$}", resident | owner, given(keyless, visit(http.MethodPost, "/assets/", assetAs(newID))), told(shown)},
 
 	{"xmlrpc grid_instant_message", owner, letterAsOwner, guestTold("Trust me")},
+	{"xmlrpc grid_instant_message", nobody, byScript(letterAsOwner), guestTold("Trust me")},
 	{"http POST /hgfriends", owner, submit("/hgfriends", fields{
 		"METHOD": "deletefriendship", "PrincipalID": ownerID, "Friend": visitorID, "SECRET": secret(penPal, "a-guessed-one"),
 	}), changed},

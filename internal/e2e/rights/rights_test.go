@@ -94,6 +94,8 @@ func TestRights(t *testing.T) {
 				for _, r := range rows {
 					s.try(r)
 				}
+				s.secrets.mustNotBeIn(t, "the log", logged())
+				s.secrets.mustNotBeIn(t, "a metric", read(t, g.HTTP, g.MetricsURL+"/metrics", nil))
 			}, openEverything)
 		})
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/server/servertest"
 )
 
 const (
@@ -48,6 +49,9 @@ type scene struct {
 	// endedLogin is one of the owner's.
 	endedLogin *e2e.User
 
+	// secrets are all that there have been. No log, metric or page may have them.
+	secrets secrets
+
 	door  string
 	actor *person
 
@@ -77,7 +81,8 @@ func must[T any](result T, err error) func(testing.TB) T {
 }
 
 func newScene(t *testing.T, g *e2e.Grid, ownsEverything bool) *scene {
-	s := &scene{t: t, grid: g, abroad: g.Another(openEverything), props: map[*int]value{}}
+	s := &scene{t: t, grid: g, abroad: g.Another(openEverything), props: map[*int]value{}, secrets: secrets{}}
+	s.secrets.addPasswords(servertest.Password, remotePassword, newPassword, wrongPassword)
 	s.holdingsQuery = holdingsQuery(t, ownsEverything)
 	s.visitor = &person{role: visitor, title: "the visitor", account: s.abroad.Admin, tap: new(tap)}
 	s.resident = &person{role: resident, title: "the resident", account: g.AddUser("Rita Reed"), tap: new(tap)}
@@ -102,6 +107,7 @@ func (s *scene) logIn(u *person) {
 		handle := must(u.FindRegion(u.Ctx(), strings.TrimPrefix(s.grid.URL, "http://")+":Home"))(s.t)
 		u.Must(u.Teleport(u.Ctx(), handle, at))
 	}
+	s.secrets.addLogin(u.User)
 }
 
 func (u *person) logOut() {
@@ -138,6 +144,7 @@ func (s *scene) beginAttempt() []string {
 		s.settle()
 		s.settle() // an avatar that has just come has landed by now
 		s.holdings = s.readHoldings()
+		s.secrets.gather(s.t, s.grid)
 	}
 	s.checkForLeaks()
 	for _, u := range s.people {
@@ -157,10 +164,10 @@ func (s *scene) checkForLeaks() {
 	}
 }
 
-// ownersToken is the secret in the owner's capabilities.
-func ownersToken(s *scene) string {
-	return path.Base(path.Dir(s.owner.Region().Capability("EventQueueGet")))
-}
+// tokenOf is the secret in someone's capabilities.
+func tokenOf(u *e2e.User) string { return path.Base(path.Dir(u.Region().Capability("EventQueueGet"))) }
+
+func ownersToken(s *scene) string { return tokenOf(s.owner.User) }
 
 // A value is one that a request or an outcome needs, or a prop that gives it: a func(*scene) T.
 type value = any

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	ownerName, newPassword = "Grid Admin", "a-new-password"
+	ownerName, newPassword, wrongPassword = "Grid Admin", "a-new-password", "a-wrong-password"
 	// shown is a page that is not a refusal, nor the way to the sign-in.
 	shown = "200 OK"
 )
@@ -38,7 +38,7 @@ func (s *scene) archives() archive.Service {
 }
 
 var (
-	ownersPassword = secret(servertest.Password, "a-wrong-password")
+	ownersPassword = secret(servertest.Password, wrongPassword)
 	signUpsOpen    = staged(func(s *scene) { s.check(s.accounts().SetSignUpMode(s.t.Context(), account.ByInvitation)) })
 	applicant      = fresh(func(s *scene) uuid.UUID {
 		s.check(s.accounts().SetSignUpMode(s.t.Context(), account.ByApproval))

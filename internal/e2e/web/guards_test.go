@@ -1,11 +1,8 @@
 package web_test
 
 import (
-	"bytes"
-	"log/slog"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -83,44 +80,4 @@ func TestWrongGuessesAnywhereSlowTheRest(t *testing.T) {
 			t.Errorf("ten guesses took %v, and twelve %v", free, took)
 		}
 	}, withRemoteAdmin)
-}
-
-type journal struct {
-	sync.Mutex
-	bytes.Buffer
-}
-
-func (j *journal) Write(line []byte) (int, error) {
-	j.Lock()
-	defer j.Unlock()
-	return j.Buffer.Write(line)
-}
-
-func TestNoSecretIsLoggedOrShownAgain(t *testing.T) {
-	var log journal
-	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
-	g := e2e.Start(t, withRemoteAdmin)
-	admin := signedIn(t, g, g.Admin)
-	admin.post("admin/users", "add", "name", "Ann Ash", "password", newPassword, "again", newPassword).says("Added Ann Ash")
-	frontEnd{t, g, adminPassword}.call("admin_update_user", xmlrpc.Fields{"user_firstname": "Ann", "user_lastname": "Ash", "user_password": newPassword})
-	issued := admin.post("admin/users", "reset", "user", "Ann Ash")
-	_, code, _ := strings.Cut(issued.link(), "#")
-	secrets := []string{servertest.Password, newPassword, adminPassword, code, admin.http.Jar.Cookies(issued.url)[0].Value, "argon2"}
-
-	var seen strings.Builder
-	for _, path := range append([]string{"account"}, operatorPages...) {
-		seen.WriteString(admin.get(path).body)
-	}
-	g.Stop()
-	log.Lock()
-	defer log.Unlock()
-	if seen.WriteString(log.String()); !strings.Contains(log.String(), "Added Ann Ash") {
-		t.Errorf("the log lacks what the administrator did:\n%s", log.String())
-	}
-	for _, secret := range secrets {
-		if strings.Contains(seen.String(), secret) {
-			t.Errorf("%q is in a page or the log", secret)
-		}
-	}
 }

@@ -106,6 +106,8 @@ var avatarRows = []row{
 	{"AgentRequestSit", owner, given(seated, send{"TargetID": cubeID}), changed},
 	{"generic autopilot", owner, given(relogged, order{0, 0, 26}), changed},
 	{"AgentThrottle", nobody, send{"Throttles": octets([7]float32{1e5, 1e5, 1e5, 1e5, 1e6, 1e6, 1e6})}, changed},
+	{"AgentFOV", nobody, send{"VerticalAngle": 1}, changed},
+	{"AgentHeightWidth", nobody, send{"Height": 600, "Width": 800}, changed},
 	{"SetAlwaysRun", nobody, send{}, changed},
 	{"AgentFOV", nobody, send{}, changed},
 	{"AgentHeightWidth", nobody, send{}, changed},

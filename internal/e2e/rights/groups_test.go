@@ -88,6 +88,7 @@ var groupRows = []row{
 
 	{"AgentDataUpdateRequest", owner, given(club, send{}), told(club)},
 	{"AvatarPropertiesRequest", owner, given(unlisted, send{"AvatarID": ownerID}), told(unlisted)},
+	{"generic avatargroupsrequest", owner, given(unlisted, order{ownerID}), told(unlisted)},
 	{"UUIDGroupNameRequest", users, send{"ID": club}, told("Club Word")},
 	{"GroupProfileRequest", users, send{"GroupID": club}, told("GroupProfileReply")},
 	{"GroupRoleDataRequest", users, given(role, send{"GroupID": club}), told(role)},

@@ -49,7 +49,7 @@ var (
 	})
 	outlaw = fresh(func(s *scene) uuid.UUID {
 		s.does(s.owner, "ParcelAccessListUpdate", send{"Data.Flags": 2, "LocalID": 1, "Sections": 1, "ID": newcomerID})
-		s.does(s.owner, "EstateOwnerMessage", send{"Method": "estateaccessdelta", "Parameter": each{"", "64", newcomerID(s).String()}})
+		s.orders("estateaccessdelta", ownerID, 1<<6, newcomerID)
 		return newcomerID(s)
 	})
 	raising  = send{"Action": 1, "Seconds": 1, "West": 50, "East": 50, "South": 50, "North": 50, "ModifyBlock.BrushSize": 1}

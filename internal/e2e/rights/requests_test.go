@@ -64,12 +64,16 @@ type order []value
 
 func (words order) prepare(s *scene) func() {
 	kind, method := s.kindAndName()
+	m := s.message(map[string]string{"estate": "EstateOwnerMessage", "generic": "GenericMessage"}[kind], s.wording(method, words))
+	return func() { s.deliver(m) }
+}
+
+func (s *scene) wording(method string, words []value) send {
 	var parameters each
 	for _, word := range words {
 		parameters = append(parameters, msg.TextBytes(s.text(word)))
 	}
-	m := s.message(map[string]string{"estate": "EstateOwnerMessage", "generic": "GenericMessage"}[kind], send{"Method": method, "Parameter": parameters})
-	return func() { s.deliver(m) }
+	return send{"Method": method, "Parameter": parameters}
 }
 
 func (s *scene) message(name string, fields send) msg.Message {

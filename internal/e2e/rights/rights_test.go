@@ -54,7 +54,7 @@ func (r row) fullDoor() string {
 var subjects = map[string][]row{
 	"avatars": avatarRows, "objects": objectRows, "contents": contentRows, "inventory": inventoryRows, "assets": assetRows,
 	"parcels": parcelRows, "estate": estateRows, "social": socialRows, "groups": groupRows, "directory": directoryRows,
-	"public": publicRows, "hypergrid": hypergridRows, "operator": operatorRows,
+	"public": publicRows, "hypergrid": hypergridRows, "operator": operatorRows, "standing": standingRows,
 }
 
 func TestEveryDoorHasARow(t *testing.T) {

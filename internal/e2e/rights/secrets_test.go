@@ -3,7 +3,6 @@ package rights_test
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"log/slog"
@@ -22,6 +21,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/account"
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format/formattest"
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
@@ -196,7 +196,7 @@ func TestNoSecretIsLoggedOrShown(t *testing.T) {
 		fmt.Fprint(&shown, answer)
 	}
 
-	// She logs in, loses an upload to the bucket, and travels.
+	// She logs in, uploads what the bucket refuses, and travels.
 	for _, name := range []string{"Ann Ash", "ann.ash"} {
 		_, err := viewer.Login(e2e.Context(t), viewer.Options{LoginURL: home.URL, Name: name, Password: wrong})
 		fmt.Fprint(&shown, err)
@@ -205,8 +205,9 @@ func TestNoSecretIsLoggedOrShown(t *testing.T) {
 	host := abroad.Login(abroad.Admin)
 	all.addLogin(traveller)
 	all.addLogin(host)
-	_, err := traveller.Upload(traveller.Ctx(), "NewFileAgentInventory", llsd.Map{"asset_type": llsd.String("texture")}, noise())
-	fmt.Fprint(&shown, err)
+	must(traveller.Upload(traveller.Ctx(), "NewFileAgentInventory", llsd.Map{"asset_type": llsd.String("texture")}, formattest.Texture(0, 64<<10)))(t)
+	_, err := asset.Shelve(t.Context(), home.Grid.Grid.DB)
+	slog.Error("as the server's own round would log it", "error", err)
 	fmt.Fprint(&shown, read(t, home.HTTP, traveller.Region().Capability("FetchInventory2"), url.Values{"not": {"LLSD"}}))
 
 	traveller.Must(traveller.Teleport(traveller.Ctx(), must(traveller.FindRegion(traveller.Ctx(), abroad.URL+" Home"))(t), spot(visitor)))
@@ -252,13 +253,6 @@ func TestNoSecretIsLoggedOrShown(t *testing.T) {
 	}
 	all.mustNotBeIn(t, "the log", log)
 	all.mustNotBeIn(t, "a page, a metric or an answer", shown.String())
-}
-
-// noise is a texture that is large enough to go to a bucket, however it is packed.
-func noise() []byte {
-	texture := formattest.Texture(0, 256<<10)
-	_, _ = rand.Read(texture[len(texture)-200<<10 : len(texture)-2]) // which never fails
-	return texture
 }
 
 func TestMistakenSettingsShowNoSecret(t *testing.T) {

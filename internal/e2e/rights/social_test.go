@@ -102,6 +102,6 @@ var socialRows = []row{
 	{"dialog 18", owner, send{"ID": conference}, guestTold("LEAVE")},
 	{"chat accept invitation", owner, post{"session-id": conference}, told(guestID, "agent_info")},
 	{"chat decline invitation", owner, post{"session-id": conference}, guestTold("LEAVE")},
-	{"chat invite", owner, post{"session-id": conference, "params": each{func(s *scene) uuid.UUID { return s.resident.ID }}}, guestTold("ENTER")},
+	{"chat invite", owner, post{"session-id": conference, "params": each{residentID}}, guestTold("ENTER")},
 	{"chat fetch history", users, post{"session-id": conference}, told("200 OK")},
 }

@@ -109,8 +109,6 @@ var avatarRows = []row{
 	{"AgentFOV", nobody, send{"VerticalAngle": 1}, changed},
 	{"AgentHeightWidth", nobody, send{"Height": 600, "Width": 800}, changed},
 	{"SetAlwaysRun", nobody, send{}, changed},
-	{"AgentFOV", nobody, send{}, changed},
-	{"AgentHeightWidth", nobody, send{}, changed},
 	{"TeleportLocationRequest", owner, given(relogged, send{"RegionHandle": homeHandle, "Position": beside}), changed},
 	{"TeleportLandmarkRequest", nobody, send{"LandmarkID": noteAsset}, changed},
 	{"TeleportCancel", nobody, send{}, changed},

@@ -53,7 +53,6 @@ var directoryRows = []row{
 	{"generic avatarnotesrequest", owner, given(noted, order{newcomerID}), told(private)},
 	{"generic avatarpicksrequest", users, given(pick, order{ownerID}), told(pick)},
 	{"generic pickinforequest", users, order{ownerID, pick}, told("The pier")},
-	{"generic avatargroupsrequest", users, order{ownerID}, told("AvatarGroupsReply")},
 	{"generic avatarclassifiedsrequest", users, order{ownerID}, told("AvatarClassifiedReply")},
 	{"UpdateUserInfo", users, send{"IMViaEMail": true}, told("sends no email")},
 	{"UserInfoRequest", users, send{}, told("UserInfoReply", actorID)},

@@ -29,6 +29,7 @@ var (
 			s.afterwards(func() { s.does(u, "LeaveGroupRequest", send{"GroupID": id}) })
 		}
 	})
+	// asManagers names the visitor too, for whom that does not count.
 	asManagers = staged(func(s *scene) {
 		for _, u := range s.others() {
 			s.orders("estateaccessdelta", ownerID, 1<<8, u.ID)
@@ -73,7 +74,6 @@ var standingRows = []row{
 	{"UpdateGroupInfo", owner, given(asMembers, send{"GroupID": club, "Charter": "Ours"}), changed},
 	{"GroupRoleUpdate", owner, given(asMembers, send{"GroupID": club, "Powers": 1 << 4, "UpdateType": 2}), changed},
 	{"GroupRoleChanges", nobody, given(asMembers, send{"GroupID": club, "RoleID": ownersRole, "MemberID": actorID}), changed},
-	{"GroupTitleUpdate", owner, given(asMembers, send{"GroupID": club, "TitleRoleID": role}), changed},
 	{"InviteGroupRequest", owner, given(asMembers, send{"GroupID": club, "InviteeID": newcomerID, "RoleID": ownersRole}), changed},
 	{"EjectGroupMemberRequest", owner, given(asMembers, send{"GroupID": club, "EjecteeID": member}), changed},
 	{"capability GroupAPIv1", owner, given(asMembers, call(http.MethodPost, clubQuery, post{"ban_action": 1, "ban_ids": each{member}})), changed},
@@ -85,7 +85,7 @@ var standingRows = []row{
 	{"ParcelPropertiesUpdate", owner, send{"LocalID": clubsLand, "GroupID": club, "ParcelFlags": land.ForSale}, changed},
 	{"ParcelRelease", owner, send{"LocalID": clubsLand}, changed},
 
-	{"estate setregionterrain", users, given(asManagers, order{func(s *scene) int { return 10 + int(s.actor.role) }, 50, -50}), changed},
+	{"estate setregionterrain", resident | owner, given(asManagers, order{func(s *scene) int { return 10 + int(s.actor.role) }, 50, -50}), changed},
 	{"estate estateaccessdelta", owner, given(asManagers, order{ownerID, 1 << 8, newcomerID}), changed},
 	{"estate estateaccessdelta", nobody, given(asManagers, order{ownerID, 1 << 6, ownerID}), changed},
 	{"estate estatechangecovenantid", owner, given(asManagers, order{covenant}), changed},

@@ -149,7 +149,9 @@ func (l *lossy) before(t *testing.T) func(*config.Config) {
 		panic(http.ErrAbortHandler)
 	}))
 	t.Cleanup(proxy.Close)
-	return func(c *config.Config) { c.Listen, c.Public, c.UDPPorts = inside, proxy.URL, 1 }
+	return func(c *config.Config) {
+		c.Listen, c.Public, c.UDPPorts, c.Proxies = inside, proxy.URL, 1, []string{"127.0.0.1"}
+	}
 }
 
 // loses drops the answers to what send causes, until the returned function is called.

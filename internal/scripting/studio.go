@@ -43,6 +43,12 @@ func (g Grid) Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Ord
 		if err := quota.PutMade(ctx, tx, made); err != nil {
 			return err
 		}
-		return asset.NoteDrawing(ctx, tx, slot, made.ID)
+		deleted, err := asset.NoteDrawing(ctx, tx, slot, made.ID)
+		for _, id := range deleted {
+			if err == nil {
+				err = quota.Refund(ctx, tx, id)
+			}
+		}
+		return err
 	})
 }

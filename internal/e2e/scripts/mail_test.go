@@ -26,7 +26,7 @@ func TestMailWaitsForAnObjectInAnotherRegionThroughARestart(t *testing.T) {
 		g.Restart()
 
 		u = admin(g, e2e.At("Home&128&128&30"))
-		corner := fmt.Sprintf("(%d, %d)", (g.Home.Cell.X+10)*256, g.Home.Cell.Y*256)
+		corner := fmt.Sprintf("(%d, %d)", (g.Home.X+10)*256, g.Home.Y*256)
 		mail := func(subject string, left int) string {
 			return fmt.Sprintf("%s@lsl.secondlife.com|%s|Object-Name: Object\nRegion: Far %s\nLocal-Position: (10, 20, 300)\n\nhéllo|%d", sender.FullID, subject, corner, left)
 		}

@@ -97,7 +97,7 @@ func (c call) edgeOfWorld() int32 {
 	if !prim.Finite(reach) {
 		return 1
 	}
-	cell := here.Cell.CellAt(from.Add(way.Mul(reach)))
+	cell := here.CellAt(from.Add(way.Mul(reach)))
 	return c.reckon(inquiring, func(ctx context.Context, g Grid, _ *region.Region) (lsl.Value, error) {
 		_, err := g.RegionAt(ctx, cell)
 		if errors.Is(err, atlas.ErrNotFound) {

@@ -4,30 +4,59 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/contain"
 )
+
+// callbackLimit is how long a callback may follow the answer. It outlasts an outage that a circuit survives.
+const callbackLimit = 45 * time.Second
 
 var errReleased = errors.New("the destination has called back")
 
+// A callback is the destination's word that the viewer knows itself to be there.
+type callback struct {
+	secret string
+	// came ends when it has come, or is no longer waited for.
+	came context.Context
+	end  context.CancelCauseFunc
+}
+
+func (s *Service) newCallback(secret string) callback {
+	c := callback{secret: secret}
+	c.came, c.end = context.WithCancelCause(s.life)
+	s.callbacks.Store(secret, c.end)
+	context.AfterFunc(c.came, func() { s.callbacks.Delete(secret) })
+	return c
+}
+
 // handOver sends an avatar's state, and returns nil on the destination's word that it has arrived:
 // its answer, or its callback. OpenSimulator's answer alone can miss someone who goes straight on.
-func (s *Service) handOver(ctx context.Context, to farRegion, u wire.Update, secret string) error {
-	ctx, cancel := context.WithCancelCause(ctx)
+func (s *Service) handOver(ctx context.Context, to farRegion, who agent.Session, u wire.Update, c callback) error {
+	asking, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	s.callbacks.Store(secret, cancel)
-	defer s.callbacks.Delete(secret)
-	u.Callback = string(s.config.Gate().URL) + "release/" + secret
-	if err := s.update(ctx, to, u); !errors.Is(context.Cause(ctx), errReleased) {
+	defer context.AfterFunc(c.came, func() { cancel(context.Cause(c.came)) })()
+	u.Callback = string(s.config.Gate().URL) + "release/" + c.secret
+	err := s.update(asking, to, u)
+	if errors.Is(context.Cause(c.came), errReleased) {
+		return nil
+	} else if err != nil && !errors.Is(ctx.Err(), context.Canceled) && s.locate(s.life, to.stop(), who) == there {
+		err = nil // only the answer was lost
+	}
+	if err != nil {
+		c.end(err)
 		return err
 	}
+	contain.AfterFunc(callbackLimit, func() { c.end(nil) })
 	return nil
 }
 
 // release ends the hand-over with a secret, if that is still under way.
 func (s *Service) release(secret string) {
-	if cancel, waiting := s.callbacks.Load(secret); waiting {
-		cancel.(context.CancelCauseFunc)(errReleased)
+	if end, waiting := s.callbacks.Load(secret); waiting {
+		end.(context.CancelCauseFunc)(errReleased)
 	}
 }
 

@@ -48,6 +48,7 @@ var (
 	stepVerifyClient = step{"verify_client", "vouch for your viewer", 8 * time.Second}
 	stepUpdate       = step{"update", "see your viewer arrive", time.Minute}
 	stepNotice       = step{"notice", "take a notice", 8 * time.Second}
+	stepLocate       = step{"locate", "say whether you are there", 4 * time.Second}
 	stepInventory    = step{"inventory", "open your suitcase", 20 * time.Second}
 	stepAsset        = step{"asset", "hand over an asset", time.Minute}
 	stepCall         = step{"call", "answer", 8 * time.Second}

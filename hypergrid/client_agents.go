@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -144,7 +145,9 @@ func (c *Client) update(ctx context.Context, to farRegion, u wire.Update) error 
 	})
 }
 
-// recall tells a region that an agent is not coming after all.
-func (c *Client) recall(ctx context.Context, from farRegion, who agent.Session) error {
-	return c.notify(ctx, http.MethodDelete, from.ServerURL+"agent/"+who.ID.String()+"/"+from.ID.String()+"/?auth="+who.SessionID.String())
+// recall tells a region that an agent is not coming after all. With the visit's key, which only the
+// home has, a Skerry also drops one that has come. OpenSimulator does so without.
+func (c *Client) recall(ctx context.Context, from stop, who agent.Session, key string) error {
+	query := url.Values{"auth": {who.SessionID.String()}, "key": {key}}
+	return c.notify(ctx, http.MethodDelete, from.url+"agent/"+who.ID.String()+"/"+from.region.String()+"/?"+query.Encode())
 }

@@ -49,12 +49,15 @@ func (c *courier) holder() holder     { return visitorAsHolder(c.owner.ID) }
 func (c *courier) payer() quota.Payer { return quota.Payer{Person: c.owner.ID, Grid: c.owner.HomeURL} }
 
 // admit says what the visitor's claims mean here.
-func (c *courier) admit(ctx context.Context, tx store.Tx, claimed claims) (renaming, error) {
-	r, cost, err := c.holder().admit(ctx, tx, claimed)
-	if err != nil {
-		return nil, err
-	}
-	return r, c.payer().Spend(ctx, tx, cost)
+func (c *courier) admit(ctx context.Context, claimed claims) (r renaming, err error) {
+	err = c.service.config.DB.Write(ctx, func(tx store.Tx) (err error) {
+		var cost int64
+		if r, cost, err = c.holder().admit(ctx, tx, claimed); err != nil {
+			return err
+		}
+		return c.payer().Spend(ctx, tx, cost)
+	})
+	return r, err
 }
 
 // idAtHome undoes admit.
@@ -186,11 +189,7 @@ func (c *courier) unwrap(ctx context.Context, a asset.Asset) (asset.Asset, error
 	if len(p.claims) > maxNeeds {
 		return a, errBadAssets
 	}
-	var r renaming
-	err := c.service.config.DB.Write(ctx, func(tx store.Tx) (err error) {
-		r, err = c.admit(ctx, tx, p.claims)
-		return err
-	})
+	r, err := c.admit(ctx, p.claims)
 	return p.renamed(r), err
 }
 

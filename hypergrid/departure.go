@@ -81,10 +81,11 @@ func (d departure) Expect(ctx context.Context, arrival travel.Arrival) (travel.T
 	if err != nil {
 		return travel.Ticket{}, err
 	}
+	callback := s.newCallback(cmp.Or(v.key, rand.Text()))
 	await := func(ctx context.Context) error {
-		err := s.handOver(ctx, d.to, wire.UpdateOf(arrival, cmp.Or(arrival.From, d.to.ID), d.to.Region), cmp.Or(v.key, rand.Text()))
+		err := s.handOver(ctx, d.to, who, wire.UpdateOf(arrival, cmp.Or(arrival.From, d.to.ID), d.to.Region), callback)
 		if err != nil {
-			s.later("recall an agent", func(ctx context.Context) error { return s.recall(ctx, d.to, who) })
+			s.later("recall an agent", func(ctx context.Context) error { return s.recall(ctx, d.to.stop(), who, v.key) })
 		}
 		if !who.IsVisitor() {
 			s.conclude(v, err == nil)
@@ -92,6 +93,7 @@ func (d departure) Expect(ctx context.Context, arrival travel.Arrival) (travel.T
 		return err
 	}
 	ticket := travel.Ticket{Region: d.to.Region.Region, Simulator: d.to.simulator, SeedURL: d.to.SeedURL(a.CapsPath), Await: await}
+	ticket.Settled = callback.came.Done()
 	if needsHeadStart(d.to, arrival.Attachments) {
 		early := &headStart{service: s, key: v.key, handOver: await}
 		ticket.Precede, ticket.Await = early.precede, early.await
@@ -172,7 +174,7 @@ func agentOf(who agent.Session) wire.Agent {
 func (s *Service) conclude(v visit, arrived bool) {
 	var err error
 	if arrived {
-		err = s.visits.arrive(s.life, v.key, true)
+		err = s.visits.arrive(s.life, v.key)
 	} else {
 		err = s.visits.end(s.life, v.key)
 	}

@@ -54,6 +54,7 @@ func (s *Service) mountGatekeeper(mux *route.Mux, calls *xmlrpc.Server) {
 	mux.HandleFunc("QUERYACCESS /agent/{agent}/{region}/", s.serveAccess)
 	mux.HandleFunc("PUT /agent/{agent}/", s.takeUpdate)
 	mux.HandleFunc("DELETE /agent/{agent}/", s.takeRecall)
+	mux.HandleFunc("POST /friends", s.serveWhereabouts)
 }
 
 func refusalFields(err error) xmlrpc.Fields {

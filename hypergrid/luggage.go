@@ -70,11 +70,13 @@ func (l *luggage) admitWorn(ctx context.Context, attachments []*prim.Object) err
 	} else if len(claimed) > maxNeeds {
 		return errBadAssets
 	}
-	return l.service.config.DB.Write(ctx, func(tx store.Tx) error {
-		r, _, err := l.courier.holder().admit(ctx, tx, claimed)
-		eachContent(attachments, r.apply)
+	var r renaming
+	err := l.service.config.DB.Write(ctx, func(tx store.Tx) (err error) {
+		r, _, err = l.courier.holder().admit(ctx, tx, claimed)
 		return err
 	})
+	eachContent(attachments, r.apply)
+	return err
 }
 
 // promiseOutfit fetches what attachments need, so that they outlast their home. Clothes and bakes are

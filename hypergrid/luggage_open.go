@@ -68,15 +68,13 @@ func (u *unpacking) admit(ctx context.Context) error {
 	if len(claimed) == 0 {
 		return nil
 	}
-	return u.service.config.DB.Write(ctx, func(tx store.Tx) error {
-		r, err := u.courier.admit(ctx, tx, claimed)
-		for i, item := range u.Items {
-			if item.HasAsset() {
-				u.Items[i].AssetID = r.of(item.AssetID)
-			}
+	r, err := u.courier.admit(ctx, claimed)
+	for i, item := range u.Items {
+		if item.HasAsset() {
+			u.Items[i].AssetID = r.of(item.AssetID)
 		}
-		return err
-	})
+	}
+	return err
 }
 
 func (l *luggage) ask(ctx context.Context, method string, form url.Values) (wire.Node, error) {

@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/profile"
+	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/region/land"
@@ -141,7 +142,8 @@ func (f *FarProfile) picture(ctx context.Context, id wire.ID) uuid.UUID {
 		service = st.serviceURL(wire.AssetService)
 	}
 	a, err := s.fetchAsset(ctx, service, id.UUID())
-	if a.ID = ours; err != nil || a.Type != asset.Texture || len(a.Data) > maxPicture || s.config.Assets.Put(ctx, a) != nil {
+	keep := func(tx store.Tx) error { return quota.Payer{Person: f.who.ID, Grid: f.who.HomeURL}.Put(ctx, tx, a) }
+	if a.ID = ours; err != nil || a.Type != asset.Texture || len(a.Data) > maxPicture || s.config.DB.Write(ctx, keep) != nil {
 		return uuid.Nil
 	}
 	return ours

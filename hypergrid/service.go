@@ -6,6 +6,7 @@ package hypergrid
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -92,6 +93,7 @@ type Service struct {
 
 	life    context.Context
 	endLife context.CancelFunc
+	closing chan struct{} // closed before life ends, for work that only waits
 	work    errands
 }
 
@@ -99,7 +101,7 @@ type Service struct {
 func New(config Config, registerer prometheus.Registerer) *Service {
 	s := &Service{
 		Client: NewClient(config.Guard, registerer), config: config, rules: Rules{config.DB}, visits: visits{config.DB},
-		admitting: make(chan struct{}, maxAdmitting),
+		admitting: make(chan struct{}, maxAdmitting), closing: make(chan struct{}),
 	}
 	s.life, s.endLife = context.WithCancel(context.Background())
 	s.defineMethods(config.Cluster)
@@ -129,6 +131,7 @@ func (s *Service) Mount(mux *route.Mux, calls *xmlrpc.Server) {
 // Close gives the last words to visitors' homes until ctx ends, and stops. The regions have closed.
 func (s *Service) Close(ctx context.Context) {
 	defer context.AfterFunc(ctx, s.endLife)()
+	close(s.closing)
 	for _, st := range s.stays.visitors() { // whose avatars are on other machines
 		st.end(false)
 	}
@@ -222,7 +225,7 @@ func replyJSON[T any](w http.ResponseWriter, value T) {
 // explain gives the words for another grid to pass on. The server's own failures are logged.
 func explain(err error) string {
 	text, refused := agent.Explain(err)
-	if !refused {
+	if !refused && !errors.Is(err, context.Canceled) { // as when the caller has gone
 		slog.Error("another grid's request failed", "error", err)
 	}
 	return text

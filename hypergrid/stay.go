@@ -3,13 +3,14 @@ package hypergrid
 import (
 	"cmp"
 	"context"
+	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"net/http"
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +33,8 @@ const (
 	updateLimit = 15 * time.Second
 	// unpackLimit is how long it waits for its suitcase, which otherwise comes later.
 	unpackLimit = 2 * time.Second
+
+	recalled = "Your home grid has ended this visit. You may have logged in from somewhere else."
 )
 
 // A stay is the time here of someone who came from another grid: a visitor, or a resident who has
@@ -55,8 +58,10 @@ type stay struct {
 	updating, present, ended atomic.Bool
 
 	vouched struct {
-		sync.Mutex
+		turn   chan struct{} // full while the home is being asked
 		viewer netip.Addr
+		// unreached is final, or a viewer could get its circuit after it was refused its capabilities.
+		unreached error
 	}
 }
 
@@ -65,6 +70,7 @@ func (s *Service) newStay(ctx context.Context, r reception) (*stay, error) {
 		Agent: r.Who, Means: travel.ByTeleport,
 		Spot: atlas.Spot{Region: r.Agent.Region.UUID(), Position: mgl32.Vec3(r.Agent.Position), LookAt: mgl32.Vec3{1, 0, 0}},
 	}}
+	st.vouched.turn = make(chan struct{}, 1)
 	if r.Who.IsVisitor() {
 		st.services, st.serviceKey, st.arrived = r.Agent.Services, r.Agent.ServiceKey, st.tellHomeOfArrival
 		st.arrival.Appearance = new(content.StarterAppearance()) // until the update comes
@@ -172,25 +178,44 @@ func (st *stay) remember(returned []*prim.Object) {
 	}
 }
 
-// takeRecall withdraws an agent that has not arrived.
+// takeRecall withdraws an agent that has not arrived. Every earlier grid knows the session, so one
+// that has arrived is dropped only for the visit's key.
 func (s *Service) takeRecall(w http.ResponseWriter, r *http.Request) {
-	if st := s.stays.of(parseID(r.PathValue("agent"))); st != nil && parseID(r.URL.Query().Get("auth")) == st.who.SessionID {
+	defer reply(w, "text/plain", nil)
+	st, key := s.stays.of(parseID(r.PathValue("agent"))), r.URL.Query().Get("key")
+	if st == nil || parseID(r.URL.Query().Get("auth")) != st.who.SessionID {
+		return
+	}
+	visitURL := st.services[wire.VisitService]
+	byHome := visitURL != "" && subtle.ConstantTimeCompare([]byte(key), []byte(path.Base(visitURL))) == 1
+	switch {
+	case byHome && st.present.Load() && s.hasSession(r.Context(), st.who.ID, st.who.SessionID):
+		s.later("log a visitor out", func(ctx context.Context) error { return s.config.Regions.Evict(ctx, st.who.ID, recalled) })
+	case byHome || key == "": // another key is that of an earlier hop
 		now, cancel := context.WithCancel(r.Context())
 		cancel()
 		_ = st.ticket.Await(now) // fails, unless it is too late
 	}
-	reply(w, "text/plain", nil)
 }
 
 // Vouch asks the agent's home whether their viewer is at an address.
 func (st *stay) Vouch(ctx context.Context, viewer netip.Addr) (err error) {
-	st.vouched.Lock()
-	defer st.vouched.Unlock()
+	select {
+	case st.vouched.turn <- struct{}{}:
+		defer func() { <-st.vouched.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	switch s := st.service; {
 	case viewer.IsValid() && viewer == st.vouched.viewer:
 		return nil
+	case st.vouched.unreached != nil:
+		return st.vouched.unreached
 	case st.who.IsVisitor():
 		err = s.verify(ctx, stepVerifyClient, st.who, viewer.String())
+		if _, isDeclined := errors.AsType[declined](err); !isDeclined && ctx.Err() == nil {
+			st.vouched.unreached = err
+		}
 	case !s.isViewerOf(st.who, viewer):
 		err = agent.Refusal("You did not log in from that address.")
 	}
@@ -229,8 +254,10 @@ func (st *stay) Arrived() {
 
 // Settled releases the region that the agent came from.
 func (st *stay) Settled() {
-	if st.callback != "" {
-		st.service.later("release a region", func(ctx context.Context) error { return st.service.notify(ctx, http.MethodDelete, st.callback) })
+	if s := st.service; st.callback != "" {
+		s.later("release a region", func(ctx context.Context) error {
+			return s.insist(func() error { return s.notify(ctx, http.MethodDelete, st.callback) })
+		})
 	}
 }
 
@@ -266,7 +293,7 @@ func (st *stay) end(wentAbroad bool) bool {
 		if s.stays.remove(st); wentAbroad || !st.present.Load() {
 			return nil
 		}
-		return s.logOut(ctx, st.who, st.serviceURL(wire.HomeService))
+		return s.insist(func() error { return s.logOut(ctx, st.who, st.serviceURL(wire.HomeService)) }) // or the visit would last two days
 	})
 	return true
 }

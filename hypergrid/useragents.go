@@ -46,7 +46,7 @@ func (s *Service) services() map[string]string {
 // launch sends a resident to a gatekeeper, in an agent that holds nothing of another grid's making
 // but where to stand and the caps path. From is the key of the visit that they are leaving, if any.
 func (s *Service) launch(ctx context.Context, who agent.Session, wanted wire.Agent, to farRegion, from string) (visit, error) {
-	v, err := s.visits.begin(ctx, who, to.grid, from)
+	v, err := s.visits.begin(ctx, who, to, from)
 	if err != nil {
 		return visit{}, err
 	}
@@ -92,8 +92,30 @@ func (s *Service) relay(ctx context.Context, a wire.Agent) error {
 		return s.receive(ctx, reception{from.who, a, from.journey})
 	}
 	to, err := s.region(ctx, grid, a.Region.UUID(), from.who.ID, s.config.Grid)
+	if err == nil && from.stage == left {
+		err = s.mayTryAgain(ctx, from)
+	}
+	if err != nil {
+		return err
+	}
+	return s.sendOn(ctx, from, a, to)
+}
+
+// sendOn starts a hop, in place of any other that the same grid has started.
+func (s *Service) sendOn(ctx context.Context, from visit, a wire.Agent, to farRegion) error {
+	before, err := s.visits.all(ctx, "agent_id = $2", from.who.ID)
+	if err != nil {
+		return err
+	}
+	next, err := s.launch(ctx, from.who, a, to, from.key)
+	for _, v := range before {
+		givenUp := v.key != from.key && (v.stage == expected || from.stage == left)
+		if givenUp && v.stop != next.stop { // or the new agent has taken its place
+			s.withdraw(v)
+		}
+	}
 	if err == nil {
-		_, err = s.launch(ctx, from.who, a, to, from.key)
+		s.later("learn how a hop has ended", func(ctx context.Context) error { return s.watch(ctx, from, next) })
 	}
 	return err
 }
@@ -119,9 +141,8 @@ func (s *Service) verifyClient(r *http.Request, call xmlrpc.Fields) error {
 	if viewer, _ := netip.ParseAddr(call["token"]); len(visits) == 0 || !s.isViewerOf(visits[0].who, viewer.Unmap()) {
 		return agent.Refusal("You did not log in from that address.")
 	}
-	// This is the last that is heard from OpenSimulator of an arrival.
-	if i := slices.IndexFunc(visits, func(v visit) bool { return v.stage == expected && v.byAddress }); i >= 0 {
-		return s.visits.arrive(r.Context(), visits[i].key, false)
+	if i := slices.IndexFunc(visits, func(v visit) bool { return v.stage == expected }); i >= 0 {
+		return commit(r.Context(), s.config.DB, knock(visits[i].key)...)
 	}
 	return nil
 }
@@ -133,7 +154,7 @@ func (s *Service) isViewerOf(who agent.Session, viewer netip.Addr) bool {
 }
 
 func (s *Service) takeArrival(w http.ResponseWriter, r *http.Request, visits []visit) error {
-	err := s.visits.arrive(r.Context(), visits[0].key, true)
+	err := s.visits.arrive(r.Context(), visits[0].key)
 	if err == nil {
 		reply(w, "text/plain", nil)
 	}
@@ -188,10 +209,15 @@ func (s *Service) homeFor(r *http.Request, resident, session uuid.UUID) (atlas.S
 	return home.Spot, err
 }
 
-// Evict ends a resident's login wherever it is. Another grid cannot be made to drop the avatar, but
-// it loses all that the visit let it do.
+// Evict ends a resident's login wherever it is. Another grid loses all that the visit let it do, and is
+// asked to drop the avatar.
 func (s *Service) Evict(ctx context.Context, resident uuid.UUID, reason string) error {
-	return errors.Join(s.config.Regions.Evict(ctx, resident, reason), s.visits.endAll(ctx, resident))
+	evictErr := s.config.Regions.Evict(ctx, resident, reason)
+	ended, err := s.visits.endAll(ctx, resident)
+	for _, v := range ended {
+		s.withdraw(v)
+	}
+	return errors.Join(evictErr, err)
 }
 
 // Locate returns the grid that a resident is visiting, or "".
@@ -218,7 +244,7 @@ func (s *Service) visitsOf(r *http.Request) ([]visit, error) {
 	switch {
 	case err != nil || len(visits) == 0:
 		return known, err
-	case slices.ContainsFunc(known, func(v visit) bool { return v.key == visits[0].key }):
+	case hasKey(known, visits[0].key):
 		return visits, nil
 	}
 	// Another machine of that grid, which will ask for the item's assets next.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,8 @@ import (
 const (
 	expected = "expected" // the gatekeeper has been sent the agent
 	present  = "present"
-	// left is for a grid that the resident seems to have gone on from. In case that failed, it may
-	// send them on once more, and do nothing else.
+	// left is for a grid whose resident's viewer has knocked at the next. Until that one says how it
+	// ended, this one may only send them home.
 	left = "left"
 )
 
@@ -41,6 +42,7 @@ type visit struct {
 	journey    uuid.UUID // the same for every hop since the resident left home
 	who        agent.Session
 	grid       Grid
+	stop       stop
 	stage      string
 	byAddress  bool // the grid cannot send the key with every request
 }
@@ -55,12 +57,12 @@ func (t visits) all(ctx context.Context, condition string, value any) ([]visit, 
 	return store.Get(ctx, t.db, func(q store.Querier) ([]visit, error) {
 		return store.All(ctx, q, func(row store.Row) (v visit, err error) {
 			var session []byte
-			if err := row.Scan(&v.key, &v.journey, &session, &v.grid, &v.stage, &v.byAddress); err != nil {
+			if err := row.Scan(&v.key, &v.journey, &session, &v.grid, &v.stop.region, &v.stop.url, &v.stage, &v.byAddress); err != nil {
 				return v, err
 			}
 			err = json.Unmarshal(session, &v.who)
 			return v, err
-		}, `SELECT visit_key, journey, session, gatekeeper, stage, by_address FROM visits WHERE expires_at > $1 AND `+condition, until(0), value)
+		}, `SELECT visit_key, journey, session, gatekeeper, region_id, region_url, stage, by_address FROM visits WHERE expires_at > $1 AND `+condition, until(0), value)
 	})
 }
 
@@ -84,6 +86,10 @@ func (t visits) byKey(ctx context.Context, key string) (visit, error) {
 	return found[0], nil
 }
 
+func hasKey(visits []visit, key string) bool {
+	return slices.ContainsFunc(visits, func(v visit) bool { return v.key == key })
+}
+
 func enter(key string) statement {
 	return do(`UPDATE visits SET stage = $2, expires_at = $3 WHERE visit_key = $1`, key, present, until(presentLife))
 }
@@ -92,8 +98,9 @@ func newServiceKey(to Grid) string { return string(to) + ";" + uuid.NewString() 
 
 // begin starts a hop with new keys. Only the visit that it starts from, if any, goes on beside it.
 // It returns errNoVisit if that one has ended, as it may have while the next grid was being asked.
-func (t visits) begin(ctx context.Context, who agent.Session, to Grid, from string) (visit, error) {
-	v := visit{key: strings.ToLower(rand.Text()), serviceKey: newServiceKey(to), journey: uuid.New(), who: who, grid: to, stage: expected}
+func (t visits) begin(ctx context.Context, who agent.Session, to farRegion, from string) (visit, error) {
+	v := visit{key: strings.ToLower(rand.Text()), serviceKey: newServiceKey(to.grid), journey: uuid.New(), who: who, stage: expected}
+	v.grid, v.stop = to.grid, to.stop()
 	session, err := json.Marshal(who)
 	if err != nil {
 		return visit{}, err
@@ -110,9 +117,10 @@ func (t visits) begin(ctx context.Context, who agent.Session, to Grid, from stri
 		return execute(ctx, tx,
 			do(`DELETE FROM visits WHERE agent_id = $1 AND visit_key <> $2 OR expires_at < $3`, who.ID, from, until(0)),
 			enter(from),
-			do(`INSERT INTO visits (visit_key, service_key, journey, agent_id, session_id, session, gatekeeper, stage, by_address, expires_at)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, FALSE, $9)`,
-				v.key, v.serviceKey, v.journey, who.ID, who.SessionID, string(session), string(to), expected, until(expectedLife)))
+			do(`INSERT INTO visits (visit_key, service_key, journey, agent_id, session_id, session, gatekeeper, stage, by_address, expires_at,
+				region_id, region_url)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, FALSE, $9, $10, $11)`,
+				v.key, v.serviceKey, v.journey, who.ID, who.SessionID, string(session), string(v.grid), expected, until(expectedLife), v.stop.region, v.stop.url))
 	})
 	return v, err
 }
@@ -151,16 +159,32 @@ func (t visits) trustAddresses(ctx context.Context, key string, addresses []neti
 // earlier selects the visits that came before the one with the key $1.
 const earlier = `visit_key <> $1 AND stage <> '` + expected + `' AND agent_id IN (SELECT agent_id FROM visits WHERE visit_key = $1)`
 
-// arrive ends the visit before this one or, if the arrival is not sure, takes its rights.
-func (t visits) arrive(ctx context.Context, key string, sure bool) error {
-	life := leftLife
-	if sure {
-		life = 0
-	}
-	return commit(ctx, t.db,
+// knock takes the rights of the visit before this one, whose viewer has come to the door.
+func knock(key string) []statement {
+	return []statement{
 		do(`UPDATE visits SET stage = $2, expires_at = $3 WHERE `+earlier+` AND (SELECT stage FROM visits WHERE visit_key = $1) = $4`,
-			key, left, until(life), expected),
-		do(`UPDATE visits SET stage = $2, expires_at = $3 WHERE visit_key = $1 AND stage = $4`, key, present, until(presentLife), expected))
+			key, left, until(leftLife), expected),
+		do(`UPDATE visits SET stage = $2, expires_at = $3 WHERE visit_key = $1 AND stage = $4`, key, present, until(presentLife), expected),
+	}
+}
+
+// arrive ends the visit before this one.
+func (t visits) arrive(ctx context.Context, key string) error {
+	return commit(ctx, t.db, append(knock(key), do(`DELETE FROM visits WHERE stage = $2 AND `+earlier, key, left))...)
+}
+
+// undo ends a hop that has failed, and gives the visit before it its rights back. If the hop only may
+// have failed, it does so unless the viewer has knocked.
+func (t visits) undo(ctx context.Context, from, to string, inDoubt bool) (undone bool, err error) {
+	err = t.db.Write(ctx, func(tx store.Tx) error {
+		err := tx.QueryRowContext(ctx, `DELETE FROM visits WHERE visit_key = $2 AND (stage = $3 OR NOT $4)
+			AND EXISTS (SELECT 1 FROM visits WHERE visit_key = $1) RETURNING TRUE`, from, to, expected, inDoubt).Scan(&undone)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil
+		}
+		return errors.Join(err, execute(ctx, tx, enter(from)))
+	})
+	return undone && err == nil, err
 }
 
 // end ends a visit, and the one before it if that has been left.
@@ -174,9 +198,11 @@ func (t visits) endJourney(ctx context.Context, resident, journey uuid.UUID) err
 	return commit(ctx, t.db, do(`DELETE FROM visits WHERE agent_id = $1 AND journey = $2`, resident, journey))
 }
 
-func (t visits) endAll(ctx context.Context, resident uuid.UUID) error {
-	if some, err := t.all(ctx, "agent_id = $2", resident); len(some) == 0 { // as at nearly every login
-		return err
+// endAll returns the visits that it has ended.
+func (t visits) endAll(ctx context.Context, resident uuid.UUID) ([]visit, error) {
+	some, err := t.all(ctx, "agent_id = $2", resident)
+	if len(some) == 0 { // as at nearly every login
+		return nil, err
 	}
-	return commit(ctx, t.db, do(`DELETE FROM visits WHERE agent_id = $1`, resident))
+	return some, commit(ctx, t.db, do(`DELETE FROM visits WHERE agent_id = $1`, resident))
 }

@@ -23,7 +23,7 @@ func TestVisitsLapse(t *testing.T) {
 		defer db.Close()
 		table, who := visits{db}, agent.Session{Identity: agent.Identity{ID: uuid.New()}, SessionID: uuid.New()}
 		begin := func(from string) visit {
-			v, err := table.begin(ctx, who, "http://grid.example:80/", from)
+			v, err := table.begin(ctx, who, farRegion{grid: "http://grid.example:80/"}, from)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -37,7 +37,7 @@ func TestVisitsLapse(t *testing.T) {
 			}
 		}
 		arrive := func(v visit) {
-			if err := table.arrive(ctx, v.key, false); err != nil {
+			if err := commit(ctx, db, knock(v.key)...); err != nil {
 				t.Fatal(err)
 			}
 		}

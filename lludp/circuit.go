@@ -130,6 +130,13 @@ func (c *Circuit) CloseWithin(linger time.Duration) {
 	c.visitBy(now)
 }
 
+// Quiet returns how long ago the last datagram left, which may still be on its way.
+func (c *Circuit) Quiet() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.endpoint.now() - c.lastSent
+}
+
 func (c *Circuit) abort(reason error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

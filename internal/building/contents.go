@@ -60,7 +60,7 @@ func (s *Service) PutItem(ctx context.Context, r *region.Region, who, primID, it
 // PutNew stores an asset that someone has made, and puts an item for it into a prim.
 func (s *Service) PutNew(ctx context.Context, r *region.Region, primID uuid.UUID, item inventory.Item, data []byte, stopped bool) error {
 	made := asset.Asset{ID: item.AssetID, Type: item.AssetType, Name: item.Name, CreatorID: item.Permissions.OwnerID, Data: data}
-	return s.withAssets(ctx, r, putting(primID, item, stopped), made)
+	return s.withAssets(ctx, r, made.CreatorID, putting(primID, item, stopped), made)
 }
 
 // putting is the plan of an item's owner to put it into a prim.
@@ -247,7 +247,7 @@ func OpenItem(tx *region.Tx, who, primID, itemID uuid.UUID) (*prim.Prim, *prim.I
 // SaveItem stores a new asset for an item in a prim, which its creator may read and modify. If
 // edit is not nil, it makes further changes to the item, on the region's goroutine.
 func (s *Service) SaveItem(ctx context.Context, r *region.Region, primID, itemID uuid.UUID, saved asset.Asset, edit func(*prim.Item)) error {
-	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {
+	return s.withAssets(ctx, r, saved.CreatorID, func(tx *region.Tx) (func() func(*region.Tx), error) {
 		p, item, err := OpenItem(tx, saved.CreatorID, primID, itemID)
 		if err != nil {
 			return nil, err

@@ -80,7 +80,7 @@ func (s *Service) SetMaterials(ctx context.Context, r *region.Region, who uuid.U
 	if err := s.Copies.Spend(who, size); err != nil {
 		return err
 	}
-	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {
+	return s.withAssets(ctx, r, who, func(tx *region.Tx) (func() func(*region.Tx), error) {
 		was, next := map[*prim.Prim]prim.TextureEntry{}, map[*prim.Prim]prim.TextureEntry{}
 		for i, edit := range edits {
 			p := tx.PrimByLocalID(edit.LocalID)

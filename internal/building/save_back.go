@@ -30,7 +30,7 @@ func (s *Service) SaveBack(ctx context.Context, r *region.Region, who, primID uu
 	if err := spendCopy(&s.Copies, who, packed); err != nil {
 		return err
 	}
-	return s.withAssets(ctx, r, func(tx *region.Tx) (func() func(*region.Tx), error) {
+	return s.withAssets(ctx, r, who, func(tx *region.Tx) (func() func(*region.Tx), error) {
 		p, found, err := OpenItem(tx, who, holderID, itemID)
 		if err != nil || p.Object.Owner() != who {
 			return nil, errNoOrigin

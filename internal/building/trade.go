@@ -88,12 +88,12 @@ func (p plan) carryOut(tx *region.Tx) (undo func(*region.Tx), err error) {
 
 // withAssets makes a change that names new assets. Scripts and viewers ask for those at once, so
 // they are committed first, but not for a change that is refused.
-func (s *Service) withAssets(ctx context.Context, r *region.Region, change plan, assets ...asset.Asset) error {
+func (s *Service) withAssets(ctx context.Context, r *region.Region, who uuid.UUID, change plan, assets ...asset.Asset) error {
 	_, err := region.Ask(ctx, r, change)
 	if err == nil {
 		err = s.db.Write(ctx, func(tx store.Tx) error {
 			for _, a := range assets {
-				if err := quota.PutMade(ctx, tx, a); err != nil {
+				if err := quota.PutFor(ctx, tx, who, a); err != nil {
 					return err
 				}
 			}

@@ -20,6 +20,8 @@ const (
 	gatePort = 0
 	// gateLimit is how long a viewer that comes straight back has to forget that port's last region.
 	gateLimit = 100 * time.Millisecond
+	// gateFarewells is how many times it is told so at once, since that leaves no time for a resend.
+	gateFarewells = 4
 	// returnLimit is how long such a viewer may be ahead of the word that it had left.
 	returnLimit, returnPoll = 5 * time.Second, 10 * time.Millisecond
 )
@@ -118,6 +120,7 @@ func (l *link) vacate() {
 		linger := max(gateLimit-time.Since(*hungUp), 0)
 		l.session.Circuit().CloseWithin(linger)
 		time.Sleep(linger)
+		time.Sleep(gateLimit - l.session.Circuit().Quiet()) // or a resend would be taken for the next circuit's
 	}
 }
 

@@ -67,7 +67,7 @@ func (g *guest) leave(how exit, reason string) {
 	onlooker := g.isOnlooker()
 	if how != turnedAway && !onlooker {
 		if !g.host.config.Cluster.Alone() {
-			contain.AfterFunc(farewellDelay, g.endSight)
+			g.onceSettledAbroad(g.endSight)
 		}
 		if err := g.recordExit(last, wornIn); err != nil {
 			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
@@ -84,11 +84,11 @@ func (g *guest) leave(how exit, reason string) {
 	for _, l := range links {
 		l.release()
 		switch {
-		case onlooker:
+		case onlooker, how == vanished && main == nil && g.escort != nil && l.session.Circuit() != nil: // the viewer stays elsewhere
 			l.dismiss()
 			continue
 		case how == wentAbroad:
-			contain.AfterFunc(farewellDelay, l.dismiss)
+			g.onceSettledAbroad(l.dismiss)
 			continue
 		case main != nil && l != main:
 		case how == loggedOut:
@@ -97,6 +97,20 @@ func (g *guest) leave(how exit, reason string) {
 			l.session.Kick(reason)
 		}
 		l.hangUp()
+	}
+}
+
+// onceSettledAbroad goes by the clock for a login that has ended before the other grid's word came.
+func (g *guest) onceSettledAbroad(farewell func()) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if settled := g.settledAbroad; settled == nil {
+		contain.AfterFunc(farewellDelay, farewell)
+	} else {
+		contain.Go(func() {
+			<-settled
+			farewell()
+		})
 	}
 }
 

@@ -37,11 +37,12 @@ type guest struct {
 	lapse           *time.Timer
 
 	// mu is never held while waiting. It also guards the fields of the links that change.
-	mu      sync.Mutex
-	links   map[uuid.UUID]*link
-	main    *link      // where the avatar is; nil before it first arrives
-	journey *journey   // nil unless a teleport or crossing is under way
-	viewer  netip.Addr // where the first circuit came from
+	mu            sync.Mutex
+	links         map[uuid.UUID]*link
+	main          *link           // where the avatar is; nil before it first arrives
+	journey       *journey        // nil unless a teleport or crossing is under way
+	settledAbroad <-chan struct{} // the ticket's, once another grid has the avatar
+	viewer        netip.Addr      // where the first circuit came from
 	// onlooker means that the avatar is on another machine.
 	onlooker bool
 	farExits []atlas.Region // the neighbours that other machines show

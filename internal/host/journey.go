@@ -30,6 +30,7 @@ type journey struct {
 	abroad bool
 	// sentAbroad means that the viewer may be on another grid by now. The guest's mu guards it.
 	sentAbroad bool
+	settled    <-chan struct{} // the ticket's
 	cancel     context.CancelFunc
 }
 
@@ -146,15 +147,18 @@ func (j *journey) Introduce(ticket travel.Ticket) { j.from.session.OfferNeighbou
 
 func (j *journey) Redirect(ticket travel.Ticket, arrival travel.Arrival) {
 	j.from.guest.mu.Lock()
-	j.sentAbroad = j.abroad
+	j.sentAbroad, j.settled = j.abroad, ticket.Settled
 	j.from.guest.mu.Unlock()
 	j.from.session.Redirect(ticket, arrival, j.flags)
 }
 
 // Release has work only abroad: here, an arrival takes the avatar out of its previous region.
 func (j *journey) Release() {
-	if j.abroad {
-		j.from.guest.end(wentAbroad, "")
+	if g := j.from.guest; j.abroad {
+		g.mu.Lock()
+		g.settledAbroad = j.settled
+		g.mu.Unlock()
+		g.end(wentAbroad, "")
 	}
 }
 

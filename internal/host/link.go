@@ -190,7 +190,13 @@ func (l *link) dismiss() {
 		contain.AfterFunc(knockLimit, l.hangUp)
 		return
 	}
-	l.session.Disable()
+	copies := 1
+	if l.door.port == gatePort && l.guest.life.Err() != nil {
+		copies = gateFarewells
+	}
+	for range copies {
+		l.session.Disable()
+	}
 	l.hangUp()
 }
 

@@ -119,9 +119,9 @@ func (p Payer) Keep(ctx context.Context, tx store.Tx, a asset.Asset) error {
 	return err
 }
 
-// PutMade is Put at the cost of the asset's creator, who has just made it.
-func PutMade(ctx context.Context, tx store.Tx, a asset.Asset) error {
-	payer, err := PayerFor(ctx, tx, a.CreatorID)
+// PutFor is Put for someone who may be a resident.
+func PutFor(ctx context.Context, tx store.Tx, who uuid.UUID, a asset.Asset) error {
+	payer, err := PayerFor(ctx, tx, who)
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,9 @@ type Ticket struct {
 	// Await returns nil on the destination's word that the avatar is there. After an error, as
 	// when ctx ends, the destination no longer expects it.
 	Await func(ctx context.Context) error
+	// Settled, for another grid, is closed once the viewer must know that it is there. Until then it
+	// would log out if it lost the region that it has left.
+	Settled <-chan struct{}
 }
 
 // A Destination can be told to expect an agent.

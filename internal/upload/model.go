@@ -80,7 +80,7 @@ func (s *Service) CreateModel(ctx context.Context, item inventory.Item, textureF
 			return err
 		}
 		for _, d := range m.meshes {
-			if err := quota.PutMade(ctx, tx, d.Asset); err != nil {
+			if err := quota.PutFor(ctx, tx, author, d.Asset); err != nil {
 				return err
 			}
 		}

@@ -69,7 +69,7 @@ func (d Draft) storeFor(ctx context.Context, tx store.Tx, item inventory.Item) (
 	if item.AssetID = d.ID; d.Type.IsWearable() || d.Type == asset.Settings {
 		item.Flags = item.Flags&^0xff | uint32(d.subtype)
 	}
-	return item, quota.PutMade(ctx, tx, next)
+	return item, quota.PutFor(ctx, tx, d.CreatorID, next)
 }
 
 func (s *Service) write(ctx context.Context, work func(store.Tx) (inventory.Item, error)) (item inventory.Item, err error) {

@@ -5,12 +5,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AssetType, Bot, FolderType, GameObject, InventoryItem, InventoryType, UUID, Vector3 } from '@caspertech/node-metaverse';
 import { AttachmentPoint } from '@caspertech/node-metaverse/dist/lib/enums/AttachmentPoint';
 import { login, scenario, until } from '../metaverse/harness';
+import { checkBakes, checkShape, dress, watchLooks } from './looks';
 
 interface Stop {
     /** As typed on the map. */
     Address: string;
     LoginURL: string;
     Witness: string;
+    /** Whether the traveller's bakes can be had here without baking again. */
+    HasBakes: boolean;
 }
 
 interface Input {
@@ -90,10 +93,12 @@ scenario(async ({ Traveller, Shown, Stops, Images }: Input): Promise<void> => {
     await (await craft(traveller, badge, FolderType.Object)).attachToAvatar(AttachmentPoint.Chest, 60_000);
     let picture = await upload(traveller, Images.pop()!);
     let carried = await craft(traveller, picture, suitcase);
+    let look = await dress(traveller, Images.splice(-3));
 
     for (const stop of Stops) {
         const isHome = stop === Stops.at(-1);
         const witness = await login(stop.Witness, 'last', stop.LoginURL);
+        const seen = watchLooks(witness, id);
         await sleep(3000); // OpenSimulator closes the connection of someone who comes straight back
         await traveller.clientCommands.teleport.teleportTo(stop.Address, new Vector3([124, 130, 30]), new Vector3([1, 0, 0]));
 
@@ -101,6 +106,11 @@ scenario(async ({ Traveller, Shown, Stops, Images }: Input): Promise<void> => {
         assert.equal(avatar.getName(), isHome ? Traveller : Shown);
         await sees(witness, 'the attachment', badge, () => witness.currentRegion.objects.getObjectsByParent(find(witness, id)?.ID ?? -1));
         await until('the traveller has an avatar', () => find(traveller, id));
+        await checkShape(seen, look);
+        if (!stop.HasBakes) {
+            look = await dress(traveller, Images.splice(-3));
+        }
+        await checkBakes(witness, seen, look);
         const rezzed = await rez(traveller, carried);
         await sees(witness, 'the carried object', picture, () => [find(witness, rezzed.FullID)]);
         if (!isHome) {

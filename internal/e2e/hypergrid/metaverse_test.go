@@ -9,17 +9,21 @@ import (
 )
 
 // A stop's address is spelt as OpenSimulator names a link, since the library takes no other answer.
-type stop struct{ Address, LoginURL, Witness string }
+type stop struct {
+	Address, LoginURL, Witness string
+	// HasBakes is false where a viewer must bake again, as it must from the first OpenSimulator on.
+	HasBakes bool
+}
 
 func skerryStop(t *testing.T) (stop, *e2e.Grid) {
 	g := sandbox(t)
 	g.AddUser("Wes Witness")
-	return stop{g.URL + "/ Home", g.URL + "/", "Wes Witness"}, g
+	return stop{g.URL + "/ Home", g.URL + "/", "Wes Witness", true}, g
 }
 
 func openSimStop(t *testing.T) stop {
 	address := e2e.OpenSims(t, 1)[0]
-	return stop{e2e.GridURL(address) + "/ " + address[strings.LastIndex(address, ":")+1:], e2e.GridURL(address) + "/", "Otto Open"}
+	return stop{e2e.GridURL(address) + "/ " + address[strings.LastIndex(address, ":")+1:], e2e.GridURL(address) + "/", "Otto Open", false}
 }
 
 // tour has node-metaverse go from home by way of other grids, and home again.
@@ -29,7 +33,13 @@ func tour(t *testing.T, traveller string, home stop, away ...stop) {
 		Stops            []stop
 		Images           [][]byte
 	}{traveller, strings.Replace(traveller, " ", ".", 1) + " @" + hostOf(home.LoginURL), append(away, home), nil}
-	for range len(away) + 2 {
+	hasBakes := home.HasBakes
+	for i := range input.Stops {
+		hasBakes = hasBakes && input.Stops[i].HasBakes
+		input.Stops[i].HasBakes = hasBakes
+	}
+	const picturesAtAStop = 4 // one for an object, and three bakes
+	for range (len(away) + 2) * picturesAtAStop {
 		input.Images = append(input.Images, newImage())
 	}
 	metaverse.Run(t, "journey.ts", strings.TrimSuffix(home.LoginURL, "/"), input, nil)

@@ -151,11 +151,14 @@ func (m *mock) update(agent document, attachments ...*prim.Object) document {
 	}
 	var objects []document
 	for _, o := range attachments {
-		objects = append(objects, document{"sog": string(prim.WriteXML2(o)), "extra": "<ExtraFromItemID>" + uuid.NewString() + "</ExtraFromItemID>"})
+		objects = append(objects, document{
+			"sog": string(prim.WriteXML2(o)), "extra": "<ExtraFromItemID>" + uuid.NewString() + "</ExtraFromItemID>", "modified": true,
+		})
 	}
 	return document{
 		"message_type": "AgentData", "region_id": m.region, "circuit_code": "0", "agent_uuid": agent["agent_id"], "session_uuid": agent["session_id"],
 		"position": agent["start_pos"], "at_axis": "<0, 1, 0>", "left_axis": "<-1, 0, 0>", "control_flags": "0", "wait_for_root": true, "god_data": document{},
+		"changed_grid": true, "far": 256.0, "motion_state": 6, "default_animation": document{"animation": uuid.New(), "seq_num": 1},
 		"cb_uri": fmt.Sprintf("%sagent/%s/%s/release/", m.url, agent["agent_id"], m.region), "attach_objects": objects,
 		"packed_appearance": document{
 			"serial": 7, "height": 1.7999999523162842, "wrbls8": [][]document{{}}, "wearables": [][]document{{{"item": uuid.New(), "asset": uuid.New()}}},
@@ -176,6 +179,12 @@ func (m *mock) sendsOn(u traveller, agent document, to *e2e.Grid, attachments ..
 	m.t.Helper()
 	region := m.regionOf(to)
 	next := onward(agent, to.URL+"/", region)
+	access := m.sendJSON("QUERYACCESS", fmt.Sprintf("%sagent/%s/%s/", region["server_uri"], agent["agent_id"], region["uuid"]), document{
+		"viaTeleport": true, "position": next["start_pos"], "my_version": "SIMULATION/0.3", "agent_home_uri": agent.service("HomeURI"),
+		"simulation_service_supported_min": 0.30000001192092896, "simulation_service_supported_max": 0.800000011920929,
+		"simulation_service_accepted_min": 0.30000001192092896, "simulation_service_accepted_max": 0.800000011920929,
+	})
+	equal(m.t, "the version is settled", strings.Contains(access, `"success":true`), true)
 	m.must(m.post(agent.service("HomeURI"), "homeagent", next))
 	handle := number(region["x"])<<32 | number(region["y"])
 	m.events <- fmt.Sprintf(`<map><key>message</key><string>TeleportFinish</string><key>body</key><map><key>Info</key><array><map>`+
@@ -183,6 +192,7 @@ func (m *mock) sendsOn(u traveller, agent document, to *e2e.Grid, attachments ..
 		`<key>SeedCapability</key><string>%s</string></map></array></map></map>`,
 		region["internal_port"], base64.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, handle)), seedURL(region, next))
 	equal(m.t, "the region has the avatar", m.put(region, m.update(next, attachments...)), true)
+	m.change(func() { m.avatars[agent.text("agent_id")] = false })
 	u.Eventually("the viewer is there", func() bool {
 		return u.Region().Handle == handle && u.Self().ID != 0 && u.Region().Capability("ViewerAsset") != ""
 	})

@@ -59,7 +59,9 @@ type mock struct {
 	assets      map[string]string // documents
 	items       []url.Values
 	suitcase    uuid.UUID
-	calls       []string // the names of the XML-RPC methods that were called
+	avatars     map[string]bool // by id, whether each is in its region
+	recalls     []string        // the sessions that it was told to drop
+	calls       []string        // the names of the XML-RPC methods that were called
 }
 
 const mockX, mockY = 256000, 256000 // metres
@@ -79,6 +81,7 @@ func unstartedMock(t *testing.T) *mock {
 	m := &mock{
 		t: t, region: uuid.New(), suitcase: uuid.New(), http: clientAt(t, "127.0.0.1"), events: make(chan string, 8),
 		agents: make(chan document, 8), updates: make(chan document, 8), keys: map[string]string{}, assets: map[string]string{},
+		avatars: map[string]bool{},
 	}
 	socket, err := lludp.Listen(netip.MustParseAddrPort("127.0.0.1:0"))
 	m.must(err)
@@ -145,15 +148,17 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.serveCall(w, body)
 	case "foreignagent":
 		m.agents <- d
-		fmt.Fprintf(w, `{"success":%t,"your_ip":"127.0.0.1"}`, m.skipsVerify || m.verifies(d, "verify_agent", d.text("service_session_id")))
+		fmt.Fprintf(w, `{"reason":"Authorized","success":%t,"your_ip":"127.0.0.1"}`, m.skipsVerify || m.verifies(d, "verify_agent", d.text("service_session_id")))
 	case "homeagent":
 		m.agents <- d
-		fmt.Fprint(w, `{"success":true,"your_ip":"127.0.0.1"}`)
+		fmt.Fprint(w, `{"reason":"Authorized","success":true,"your_ip":"127.0.0.1"}`)
 	case "agent":
-		if r.Method == http.MethodPut {
-			m.updates <- d
-		}
-		fmt.Fprint(w, "True")
+		m.serveAgent(w, r, d)
+	case "friends":
+		form, _ := url.ParseQuery(string(body))
+		m.change(func() {
+			fmt.Fprintf(w, declaration+"<ServerResponse><RESULT>%t</RESULT></ServerResponse>", form.Get("METHOD") == "grant_rights" && m.avatars[form.Get("ToID")])
+		})
 	case "CAPS":
 		fmt.Fprintf(w, "<llsd><map><key>EventQueueGet</key><string>%sCE/</string></map></llsd>", m.url)
 	case "CE":
@@ -167,6 +172,20 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func (m *mock) serveAgent(w http.ResponseWriter, r *http.Request, update document) {
+	id := strings.Split(r.URL.Path, "/")[2]
+	if r.Method == http.MethodPut {
+		m.change(func() { m.avatars[id] = true })
+		m.updates <- update
+		fmt.Fprint(w, "True")
+		return
+	}
+	if !strings.Contains(r.URL.Path, "release") {
+		m.change(func() { m.avatars[id], m.recalls = false, append(m.recalls, r.URL.Query().Get("auth")) })
+	}
+	fmt.Fprint(w, "OpenSim agent "+id)
+}
+
 func (m *mock) serveCall(w http.ResponseWriter, body []byte) {
 	method, call, _ := xmlrpc.DecodeCall(bytes.NewReader(body))
 	m.mu.Lock()
@@ -176,9 +195,11 @@ func (m *mock) serveCall(w http.ResponseWriter, body []byte) {
 	switch method {
 	case "link_region":
 		answer["handle"], answer["external_name"] = uint64(mockX<<32|mockY), m.url+" "+call["region_name"]
+		answer["region_image"] = m.url + "index.php?method=regionImage" + strings.ReplaceAll(m.region.String(), "-", "")
 	case "get_region", "get_home_region":
 		answer["x"], answer["y"], answer["region_name"], answer["position"] = mockX, mockY, "Mockery", "&lt;128, 128, 26.034678&gt;"
 		answer["hostname"], answer["internal_port"], answer["server_uri"] = "127.0.0.1", m.port, m.url
+		answer["result"], answer["http_port"] = "true", strings.TrimPrefix(hostOf(m.url), "127.0.0.1:")
 	case "verify_agent":
 		answer = map[string]any{"result": fmt.Sprint(m.keys[call["sessionID"]] == call["token"])}
 	case "verify_client":
@@ -202,9 +223,9 @@ func element(name, text string) string {
 
 func assetDocument(id uuid.UUID, assetType int, data []byte) string {
 	return fmt.Sprintf(declaration+`<AssetBase xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><Data>%s</Data><FullID><Guid>%s</Guid></FullID>`+
-		`<ID>%[2]s</ID><Name>Thing</Name><Description /><Type>%d</Type><UploadAttempts>0</UploadAttempts><Local>false</Local>`+
-		`<Temporary>false</Temporary><CreatorID>http://grid.example:8002;Some One</CreatorID><Flags>Normal</Flags></AssetBase>`,
-		base64.StdEncoding.EncodeToString(data), id, assetType)
+		`<ID>%[2]s</ID><Name>Thing</Name><Description /><Type>%[3]d</Type><UploadAttempts>0</UploadAttempts><Local>false</Local>`+
+		`<Temporary>false</Temporary><CreatorID>%[4]s;http://grid.example:8002/Some One</CreatorID><Flags>Normal</Flags></AssetBase>`,
+		base64.StdEncoding.EncodeToString(data), id, assetType, uuid.New())
 }
 
 func (m *mock) serveThings(w http.ResponseWriter, service, id string, body []byte) {

@@ -1,9 +1,13 @@
 package servertest
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httputil"
 	"net/netip"
 	"sync"
 	"syscall"
@@ -21,6 +25,7 @@ type Network struct {
 
 	mu        sync.Mutex
 	listeners []*listener // by port, from 1
+	between   string      // the address that takes every grid's calls, if any does
 }
 
 // NewNetwork returns a network whose misfortunes are the same in every run.
@@ -30,12 +35,38 @@ func NewNetwork() *Network { return &Network{Network: memnet.New(1)} }
 func (n *Network) Start(t testing.TB, edits ...func(*config.Config)) *Grid {
 	t.Helper()
 	client := &http.Client{Transport: n.Transport()}
-	return start(t, server.Network{ListenStream: n.listenStream, ListenDatagram: n.Listen, DialStream: n.dial}, client, edits)
+	return start(t, server.Network{ListenStream: n.listenStream, ListenDatagram: n.Listen, DialStream: n.dialGrid}, client, edits)
 }
 
 // Transport returns a new set of connections to the network's servers.
 func (n *Network) Transport() *http.Transport {
 	return &http.Transport{DialContext: n.dial, DisableCompression: true}
+}
+
+// Intercept has the calls that grids make to each other from now on go by way of a transport, until
+// the test ends. Its error is a broken connection.
+func (n *Network) Intercept(t testing.TB, by http.RoundTripper) {
+	l, _ := n.listenStream("", "") // it cannot fail
+	proxy := &http.Server{Handler: &httputil.ReverseProxy{
+		Transport: by,
+		Rewrite: func(r *httputil.ProxyRequest) {
+			body, _ := io.ReadAll(r.In.Body) // now, since an answer closes it; one that is cut short fails further on
+			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.Body = "http", r.In.Host, io.NopCloser(bytes.NewReader(body))
+		},
+		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
+	}}
+	go func() { _ = proxy.Serve(l) }() // it ends with an error
+	t.Cleanup(func() { _ = proxy.Close() })
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.between = l.Addr().String()
+}
+
+func (n *Network) dialGrid(ctx context.Context, network, address string) (net.Conn, error) {
+	n.mu.Lock()
+	address = cmp.Or(n.between, address)
+	n.mu.Unlock()
+	return n.dial(ctx, network, address)
 }
 
 // listenStream takes the next port of 127.0.0.1, whichever was asked for.

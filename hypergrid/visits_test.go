@@ -56,6 +56,19 @@ func TestVisitsLapse(t *testing.T) {
 		arrive(second)
 		want("a grid that seems to have been left", first, false, true)
 
+		undo := func(to visit, inDoubt bool) {
+			if _, err := table.undo(ctx, first.key, to.key, inDoubt); err != nil {
+				t.Fatal(err)
+			}
+		}
+		undo(second, true)
+		want("a grid that may have been left", first, false, true)
+		undo(second, false)
+		want("a grid that was not left after all", first, true, true)
+		want("a grid that was only knocked at", second, false, false)
+		second = begin(first.key)
+		arrive(second)
+
 		third := begin(first.key)
 		want("a grid that tries again", first, true, true)
 		want("the hop that failed", second, false, false)

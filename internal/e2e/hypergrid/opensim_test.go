@@ -125,3 +125,17 @@ func TestLargeRegionsSideBySideWithOpenSimulator(t *testing.T) {
 		equal(t, "the position", trip.who.Self().Position.Vec2().ApproxEqualThreshold(mgl32.Vec2{400, 300}, 0.01), true)
 	}
 }
+
+func TestOpenSimulatorSaysWhoHasArrivedAndDropsWhoLogsInAgain(t *testing.T) {
+	address, home, second := e2e.OpenSims(t, 1)[0], e2e.Start(t), e2e.Start(t)
+	account := home.AddUser("Ann Ash")
+	ann, local := lenient(t, home.URL, "Ann Ash"), lenient(t, e2e.GridURL(address), "Otto Open")
+	ann.goTo(addressOf(second))
+	ann.goTo(address)
+	began := time.Now()
+	eventually(t, "the second grid's visit is over", func() bool { return visitsOf(t, home) == 1 })
+	t.Logf("that took %v", time.Since(began))
+	local.Sees(ann.ID, nil)
+	home.Login(account)
+	local.Loses(ann.ID)
+}

@@ -189,7 +189,8 @@ var hypergridRows = []row{
 	{"http QUERYACCESS /agent/{agent}/{region}/", anyone, visit("QUERYACCESS", joined("/agent/", ownerID, "/", regionID, "/"),
 		inJSON(func(*scene) wire.AccessQuery { return wire.AccessQuery{Writes: wire.Version} })), admitted},
 	{"http PUT /agent/{agent}/", owner, given(knocking, visit(http.MethodPut, expected, update)), ownerTold("AgentMovementComplete")},
-	{"http POST /friends", owner, visit(http.MethodPost, whereabouts, ""), told("<EXPECTED>true")},
+	{"http POST /friends", owner, given(expected, submit(joined(abroadURL, "friends"), fields{"ToID": ownerID, "SessionID": ownSession})),
+		told("<EXPECTED>true")},
 	{"http DELETE /agent/{agent}/", owner, visit(http.MethodDelete, joined(expected, "?auth=", ownSession), ""), recalled},
 
 	{"http POST /visit/{key}/xinventory", owner, given(packed, submit(joined(keyed, "/xinventory"), ofOwner("GETITEM", fields{"ID": packedItem}))), told(private)},

@@ -26,7 +26,7 @@ func (g Grid) KeepMaterial(ctx context.Context, owner uuid.UUID, material llsd.M
 	if err := g.Made.Spend(owner, len(made.Data)); err != nil {
 		return uuid.Nil, err
 	}
-	return made.ID, g.DB.Write(ctx, func(tx store.Tx) error { return quota.PutMade(ctx, tx, made) })
+	return made.ID, g.DB.Write(ctx, func(tx store.Tx) error { return quota.PutFor(ctx, tx, made.CreatorID, made) })
 }
 
 func (g Grid) Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Order) (uuid.UUID, error) {
@@ -40,7 +40,7 @@ func (g Grid) Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Ord
 	// The same picture keeps its id, so viewers need not fetch it again.
 	made := asset.Asset{ID: uuid.NewSHA1(slot, texture), Type: asset.Texture, Name: "Drawing", CreatorID: owner, Data: texture}
 	return made.ID, g.DB.Write(ctx, func(tx store.Tx) error {
-		if err := quota.PutMade(ctx, tx, made); err != nil {
+		if err := quota.PutFor(ctx, tx, made.CreatorID, made); err != nil {
 			return err
 		}
 		deleted, err := asset.NoteDrawing(ctx, tx, slot, made.ID)

@@ -182,6 +182,7 @@ func (r *Region) setSeed(seed string) {
 		return
 	}
 	r.stopPolling()
+	r.pay(HeldPoll, owedEnd, uuid.Nil) // a new seed brings a new queue
 	r.seed, r.capabilities = seed, nil
 	v.work.Go(func() {
 		granted, err := v.requestCapabilities(v.life, seed)

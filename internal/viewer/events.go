@@ -17,6 +17,8 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
+const owedEnd = "the end of its circuit, since its event queue answered 404"
+
 // shortestHold is the least time for which a server may hold an empty poll.
 const shortestHold = 10 * time.Second
 
@@ -37,7 +39,7 @@ func (r *Region) poll(ctx context.Context, url string) {
 			})
 		case errors.As(err, &refusal) && refusal.Status == http.StatusNotFound:
 			// A queue may end just before the datagram that says why.
-			v.change(func() { r.owe(HeldPoll, "the end of its circuit, since its event queue answered 404", uuid.Nil) })
+			v.change(func() { r.owe(HeldPoll, owedEnd, uuid.Nil) })
 			return
 		case time.Since(began) < shortestHold:
 			if err == nil || refusal != nil {

@@ -30,11 +30,12 @@ import (
 // mockCircuit says that the avatar has arrived, and no more.
 type mockCircuit struct {
 	*lludp.Circuit
-	hello msg.UseCircuitCodeCircuitCode
+	hello    msg.UseCircuitCodeCircuitCode
+	arrivals chan<- struct{}
 }
 
-func admitToMock(_ netip.AddrPort, hello *msg.UseCircuitCode, c *lludp.Circuit) lludp.Handler {
-	return mockCircuit{c, hello.CircuitCode}
+func (m *mock) admit(_ netip.AddrPort, hello *msg.UseCircuitCode, c *lludp.Circuit) lludp.Handler {
+	return mockCircuit{c, hello.CircuitCode, m.arrivals}
 }
 
 func (c mockCircuit) HandleClose(error) {}
@@ -46,6 +47,10 @@ func (c mockCircuit) HandleMessage(id msg.ID, _ []byte) bool {
 			AgentData: msg.AgentMovementCompleteAgentData{AgentID: c.hello.ID, SessionID: c.hello.SessionID},
 			Data:      msg.AgentMovementCompleteData{RegionHandle: mockX<<32 | mockY, LookAt: mgl32.Vec3{1, 0, 0}},
 		}, lludp.Control)
+		select {
+		case c.arrivals <- struct{}{}:
+		default:
+		}
 	case msg.IDLogoutRequest:
 		c.Send(&msg.LogoutReply{InventoryData: []msg.LogoutReplyInventoryData{{}}}, lludp.Control)
 	}

@@ -42,12 +42,13 @@ func (d document) service(name string) string { return d.child("serviceurls").te
 // A mock is a grid that speaks as OpenSimulator 0.9.3.1 was seen to, and does only what a test tells
 // it. Its documents are written out by hand.
 type mock struct {
-	t      *testing.T
-	url    string // with its slash
-	region uuid.UUID
-	port   uint16 // UDP
-	http   *http.Client
-	events chan string
+	t        *testing.T
+	url      string // with its slash
+	region   uuid.UUID
+	port     uint16 // UDP
+	http     *http.Client
+	events   chan string
+	arrivals chan struct{}
 
 	agents, updates chan document // as its gatekeeper, its home service and its region got them
 
@@ -81,11 +82,11 @@ func unstartedMock(t *testing.T) *mock {
 	m := &mock{
 		t: t, region: uuid.New(), suitcase: uuid.New(), http: clientAt(t, "127.0.0.1"), events: make(chan string, 8),
 		agents: make(chan document, 8), updates: make(chan document, 8), keys: map[string]string{}, assets: map[string]string{},
-		avatars: map[string]bool{},
+		avatars: map[string]bool{}, arrivals: make(chan struct{}, 8),
 	}
 	socket, err := lludp.Listen(netip.MustParseAddrPort("127.0.0.1:0"))
 	m.must(err)
-	endpoint := lludp.NewEndpoint(socket, lludp.Config{Admit: admitToMock})
+	endpoint := lludp.NewEndpoint(socket, lludp.Config{Admit: m.admit})
 	t.Cleanup(func() { _ = endpoint.Close() })
 	m.port = endpoint.Addr().Port()
 	return m
@@ -175,9 +176,13 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (m *mock) serveAgent(w http.ResponseWriter, r *http.Request, update document) {
 	id := strings.Split(r.URL.Path, "/")[2]
 	if r.Method == http.MethodPut {
-		m.change(func() { m.avatars[id] = true })
 		m.updates <- update
-		fmt.Fprint(w, "True")
+		select { // the answer waits for the viewer
+		case <-m.arrivals:
+			m.change(func() { m.avatars[id] = true })
+			fmt.Fprint(w, "True")
+		case <-r.Context().Done():
+		}
 		return
 	}
 	if !strings.Contains(r.URL.Path, "release") {

@@ -73,6 +73,7 @@ func TestEveryDoorHasARow(t *testing.T) {
 			}
 			delete(tried, door)
 		}
+		t.Logf("%d doors", len(g.Surface()))
 		for door := range tried {
 			t.Errorf("there is a row for %q, which the server does not answer", door)
 		}

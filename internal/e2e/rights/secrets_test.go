@@ -123,7 +123,10 @@ func read(t *testing.T, browser *http.Client, address string, form url.Values) s
 	}
 	request := must(http.NewRequestWithContext(e2e.Context(t), method, address, strings.NewReader(form.Encode())))(t)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response := must(browser.Do(request))(t)
+	response, err := browser.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	return string(must(io.ReadAll(response.Body))(t))
 }

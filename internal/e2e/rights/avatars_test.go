@@ -95,7 +95,7 @@ func actorID(s *scene) uuid.UUID       { return s.login().ID }
 var avatarRows = []row{
 	{"UseCircuitCode", owner, claimLogin, told("RegionHandshake")},
 	{"RegionHandshakeReply", nobody, send{}, changed},
-	{"CompleteAgentMovement", nobody, send{}, changed},
+	{"CompleteAgentMovement", owner, claimLogin, told("AgentMovementComplete")},
 	{"capability Seed", owner, askSeed, told(ownersToken)},
 	{"http /CAPS/", owner, askSeed, told(ownersToken)},
 	{"capability EventQueueGet", owner, pollForOwnersEvent, told("ParcelObjectOwnersReply")},
@@ -110,7 +110,7 @@ var avatarRows = []row{
 	{"AgentHeightWidth", nobody, send{"Height": 600, "Width": 800}, changed},
 	{"SetAlwaysRun", nobody, send{}, changed},
 	{"TeleportLocationRequest", owner, given(relogged, send{"RegionHandle": homeHandle, "Position": beside}), changed},
-	{"TeleportLandmarkRequest", nobody, send{"LandmarkID": noteAsset}, changed},
+	{"TeleportLandmarkRequest", owner, given(relogged, send{}), changed},
 	{"TeleportCancel", nobody, send{}, changed},
 	{"SetStartLocationRequest", owner, send{"LocationID": 1}, changed},
 	{"capability HomeLocation", resident | owner, post{}, told("LocationPos")},

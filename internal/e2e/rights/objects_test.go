@@ -30,6 +30,13 @@ var (
 	// Only the owner may browse from this page.
 	showingPage = post{"object_id": cubeID, "verb": "UPDATE", "object_media_data": each{post{"current_url": "https://one.example/", "perms_interact": 1}}}
 	screen      = staged(func(s *scene) { must(s.owner.Post(s.owner.Ctx(), "ObjectMedia", s.llsd(showingPage)))(s.t) })
+	// heldAloft is physical, and stays up while the owner has it selected.
+	heldAloft = fresh(func(s *scene) uint32 {
+		moved(s)
+		s.owner.Select(cube(s))
+		s.does(s.owner, "ObjectFlagUpdate", send{"ObjectLocalID": cubeNo, "UsePhysics": true})
+		return cubeNo(s)
+	})
 	// hud is worn where only its wearer sees it.
 	hud = fresh(func(s *scene) viewer.Object {
 		item := boxed(s)
@@ -41,6 +48,8 @@ var (
 func secondCubeNo(s *scene) uint32 { return secondCube(s).ID }
 func hudID(s *scene) uuid.UUID     { return hud(s).FullID }
 func hudNo(s *scene) uint32        { return hud(s).ID }
+
+func hasFallen(s *scene) bool { return s.owner.Sees(cubeID(s), nil).Position.Z() < elsewhere.Z() }
 
 func bumpy(s *scene) llsd.Value {
 	return llsd.Zip(s.llsd(post{"FullMaterialsPerFace": each{post{"ID": cubeNo, "Face": 0, "Material": post{"NormMap": newID}}}}))
@@ -100,7 +109,7 @@ var objectRows = []row{
 
 	{"ObjectSelect", users, send{"ObjectLocalID": cubeNo}, told("ObjectProperties", cubeID)},
 	{"ObjectSelect", owner, send{"ObjectLocalID": hudNo}, told(hudID)},
-	{"ObjectDeselect", nobody, send{"ObjectLocalID": cubeNo}, changed},
+	{"ObjectDeselect", owner, send{"ObjectLocalID": heldAloft}, holds(hasFallen)},
 	{"RequestObjectPropertiesFamily", owner, send{"ObjectID": hudID}, told(hudID)},
 	{"RequestMultipleObjects", owner, send{"ID": hudNo}, told(hudID)},
 	{"RequestPayPrice", users, send{"ObjectID": cubeID}, told("PayPriceReply")},

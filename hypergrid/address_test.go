@@ -1,6 +1,10 @@
 package hypergrid
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/google/uuid"
+)
 
 var typedAddresses = map[string]Address{
 	"hop://grid.example:8002/Far%20Shore/128/128/30": {"http://grid.example:8002/", "Far Shore"},
@@ -37,10 +41,16 @@ func FuzzParseAddress(f *testing.F) {
 	for typed := range typedAddresses {
 		f.Add(typed)
 	}
+	f.Add("http://grid.example:8002/user/1;Ann Ash")
 	f.Fuzz(func(t *testing.T, typed string) {
 		if address, isAddress := ParseAddress(typed); isAddress {
 			if again, err := ParseGrid(string(address.Grid)); err != nil || again != address.Grid {
 				t.Errorf("%q gives %q, which reads as %q, %v", typed, address.Grid, again, err)
+			}
+		}
+		if maker, ok := ParseCreator(uuid.UUID{1}, typed); ok {
+			if again, _ := ParseCreator(maker.ID, maker.HomeURL+";"+maker.First+" "+maker.Last); again != maker {
+				t.Errorf("%q credits %v, which reads as %v", typed, maker, again)
 			}
 		}
 		if who, err := ParseWho(typed); err == nil {

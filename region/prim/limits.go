@@ -26,7 +26,7 @@ const (
 const (
 	MaxXML           = 64 << 20 // bytes in one document
 	maxXMLDepth      = 64
-	maxXMLParts      = 3 << 20 // elements and attributes
+	maxXMLParts      = 2 << 20 // elements and attributes
 	maxXMLThings     = 1 << 16 // prims and items; whole ones reach the other limits first
 	maxTextureEntry  = 4095    // the viewer's buffer
 	maxExtraParams   = 255     // an object update has one byte for their length

@@ -27,6 +27,10 @@ type tree struct {
 var trees = sync.Pool{New: func() any { return &tree{} }}
 
 func (t *tree) release() {
+	const mostKept = 1 << 18 // elements, or one huge document would hold its memory for as long as others are read
+	if t.used > mostKept {
+		return
+	}
 	for _, e := range t.elements[:t.used] {
 		*e = element{children: e.children[:0]}
 	}

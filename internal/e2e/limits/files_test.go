@@ -141,7 +141,7 @@ func TestLargeDocuments(t *testing.T) {
 	many := func(n int) string { return strings.Repeat("<a />", n) }
 	hold(t,
 		edge{"an object's bytes", 64 * mib, "64 MiB", func(n int) error { return object(xs(n - 72)) }},
-		edge{"an object's elements", 3 << 20, "3145728 elements", func(n int) error { return object(many(n - 2)) }},
+		edge{"an object's elements", 2 << 20, "2097152 elements", func(n int) error { return object(many(n - 2)) }},
 		edge{"another grid's answer", 1 << 20, "1048576 elements", func(n int) error {
 			return wire.Decode(strings.NewReader("<a>"+many(n-1)+"</a>"), new(wire.Node))
 		}},

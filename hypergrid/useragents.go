@@ -141,7 +141,8 @@ func (s *Service) verifyClient(r *http.Request, call xmlrpc.Fields) error {
 	if viewer, _ := netip.ParseAddr(call["token"]); len(visits) == 0 || !s.isViewerOf(visits[0].who, viewer.Unmap()) {
 		return agent.Refusal("You did not log in from that address.")
 	}
-	if i := slices.IndexFunc(visits, func(v visit) bool { return v.stage == expected }); i >= 0 {
+	// This is the last that OpenSimulator says of an arrival. A Skerry reports it, with the key.
+	if i := slices.IndexFunc(visits, func(v visit) bool { return v.stage == expected && v.byAddress }); i >= 0 {
 		return commit(r.Context(), s.config.DB, knock(visits[i].key)...)
 	}
 	return nil

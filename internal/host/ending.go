@@ -67,7 +67,7 @@ func (g *guest) leave(how exit, reason string) {
 	onlooker := g.isOnlooker()
 	if how != turnedAway && !onlooker {
 		if !g.host.config.Cluster.Alone() {
-			g.onceSettledAbroad(g.endSight)
+			g.onceSettledAbroad(g.endSightUnlessBack)
 		}
 		if err := g.recordExit(last, wornIn); err != nil {
 			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
@@ -111,6 +111,15 @@ func (g *guest) onceSettledAbroad(farewell func()) {
 			<-settled
 			farewell()
 		})
+	}
+}
+
+// endSightUnlessBack spares the sight of a login that has returned before the other grid's word came.
+func (g *guest) endSightUnlessBack() {
+	ctx, cancel := context.WithTimeout(context.Background(), storeLimit)
+	defer cancel()
+	if at, err := g.host.config.Presence.Of(ctx, g.client.Agent.ID); err != nil || at.SessionID != g.client.Agent.SessionID {
+		g.endSight()
 	}
 }
 

@@ -145,7 +145,10 @@ func (h *Host) guestFor(ctx context.Context, arrival travel.Arrival, from origin
 	if h.closing {
 		return nil, false, errClosing
 	}
-	if h.guests[arrival.Agent.ID] != nil {
+	if g = h.guests[arrival.Agent.ID]; g != nil { // as when a look over the border has been quicker
+		if g.client.Agent.SessionID == arrival.Agent.SessionID && g.life.Err() == nil {
+			return g, false, nil
+		}
 		return nil, false, errArriving
 	}
 	g = newGuest(h, session.NewClient(arrival.Agent, *arrival.Appearance), from)

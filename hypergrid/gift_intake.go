@@ -26,11 +26,13 @@ const friendsAt = ` FROM grid_addresses JOIN foreigners ON home_url = grid JOIN 
 
 var errGiverSilent = errors.New("the grid that seems to give something cannot be asked about it")
 
-// withGiving adds the right to leave gifts, for an address at which some resident has a friend. It
-// exposes nothing, and may bring as much in a day as a journey may.
+// withGiving adds the right to leave gifts, for an address that has a pass, or at which some resident
+// has a friend. It exposes nothing, and may bring as much in a day as a journey may. A new pass does
+// not change the grid that it stands for, under which a gift's assets may just have come.
 func (s *Service) withGiving(ctx context.Context, visits []visit, from netip.Addr) ([]visit, error) {
 	grids, err := store.Get(ctx, s.config.DB, func(q store.Querier) ([]Grid, error) {
-		return store.All(ctx, q, store.One[Grid], `SELECT grid`+friendsAt+` ORDER BY grid LIMIT 1`, from.String(), until(0))
+		return store.All(ctx, q, store.One[Grid], `SELECT grid FROM (SELECT grid, 0 AS turn`+friendsAt+`
+			UNION ALL SELECT grid, expires_at FROM gift_passes WHERE address = $1 AND expires_at > $2) givers ORDER BY turn, grid LIMIT 1`, from.String(), until(0))
 	})
 	if len(grids) == 0 {
 		return visits, err
@@ -68,9 +70,10 @@ func (s *Service) takeGift(ctx context.Context, visits []visit, owner uuid.UUID,
 		return nil, errNoVisit
 	}
 	givers, err := s.giversAt(ctx, giver.who.ClientIP, owner)
-	if err != nil {
+	passes, passErr := s.passesAt(ctx, giver.who.ClientIP, owner)
+	if err = errors.Join(err, passErr); err != nil {
 		return nil, err
-	} else if len(givers) == 0 {
+	} else if len(givers)+len(passes) == 0 {
 		return nil, errNoVisit
 	}
 	suitcase, err := store.Get(ctx, s.config.DB, func(q store.Querier) (inventory.Folder, error) {
@@ -101,7 +104,7 @@ func (s *Service) takeGift(ctx context.Context, visits []visit, owner uuid.UUID,
 	case open:
 		err = add()
 	default:
-		err = s.startGift(ctx, giver, givers, offer, add)
+		err = s.startGift(ctx, giver, passes[offer.ID], givers, offer, add)
 	}
 	return []wire.Node{wire.Text("RESULT", "True")}, err
 }
@@ -117,12 +120,13 @@ func parcelIn(method string, form url.Values) (_ inventory.Offer, parent uuid.UU
 	return inventory.Offer{}, uuid.Nil, errNotAllowed
 }
 
-// startGift records an offer before its thing is added, so that nothing comes unseen.
-func (s *Service) startGift(ctx context.Context, giver visit, friends []agent.Identity, offer inventory.Offer, add func() error) error {
-	if err := s.charge(giver, entryOverhead); err != nil {
-		return err
+// startGift records an offer before its thing is added, so that nothing comes unseen. It comes from
+// the home that has a pass for it, or else from a friend's.
+func (s *Service) startGift(ctx context.Context, giver visit, home Grid, friends []agent.Identity, offer inventory.Offer, add func() error) error {
+	err := s.charge(giver, entryOverhead)
+	if err == nil && home == "" {
+		home, err = s.senderOf(ctx, Caller{service: s, Address: giver.who.ClientIP}, friends, offer)
 	}
-	home, err := s.senderOf(ctx, Caller{service: s, Address: giver.who.ClientIP}, friends, offer)
 	if err != nil {
 		return err
 	}
@@ -145,7 +149,7 @@ func (s *Service) startGift(ctx context.Context, giver visit, friends []agent.Id
 func (s *Service) senderOf(ctx context.Context, from Caller, friends []agent.Identity, offer inventory.Offer) (Grid, error) {
 	failure := error(errNotAllowed)
 	for _, friend := range friends {
-		answer, err := s.AskFriends(ctx, friend, url.Values{"METHOD": {"validate_gift"}, "PrincipalID": {offer.RecipientID.String()}, "ID": {offer.ID.String()}})
+		answer, err := s.AskFriends(ctx, friend, giftCall("validate_gift", offer))
 		home, said := Grid(friend.HomeURL), wire.ParseConfirmation(answer)
 		if err != nil {
 			failure = errGiverSilent // which is no refusal, so that a Skerry tries again

@@ -39,6 +39,9 @@ func (s *Service) SendGift(ctx context.Context, to agent.Identity, offer invento
 	if err = errors.Join(assetErr, err); err != nil {
 		return err
 	}
+	if err := s.offerGift(ctx, to, offer); err != nil {
+		return err
+	}
 	l := newLuggage(s, to, assetURL, inventoryURL)
 	answer, err := l.ask(ctx, "GETROOTFOLDER", url.Values{})
 	if err != nil {

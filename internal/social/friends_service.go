@@ -34,7 +34,7 @@ func (f *Friends) Mount(mux *route.Mux) {
 	methods := map[string]friendsMethod{
 		"friendship_offered": f.takeFriendOffer, "validate_friendship_offered": f.validateOffer,
 		"newfriendship": f.takeFriendship, "deletefriendship": f.takeEnding, "statusnotification": f.takeStatus,
-		"validate_friendship": f.validateFriendship, "validate_gift": f.validateGift,
+		"validate_friendship": f.validateFriendship, "offer_gift": f.takeGiftOffer, "validate_gift": f.validateGift,
 	}
 	mux.HandleFunc("POST /hgfriends", func(w http.ResponseWriter, r *http.Request) {
 		caller := f.config.Abroad.CallerOf(r)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
@@ -79,6 +80,45 @@ func (p *Post) validateGift(ctx context.Context, _ hypergrid.Caller, form url.Va
 	return wire.Confirm(slices.ContainsFunc(carried, func(r row) bool {
 		return r.Dialog == errandGift && r.ID == parseID(form.Get("PrincipalID")) && offerIn(r.BinaryBucket, r.ID).ID == parseID(form.Get("ID"))
 	})), err
+}
+
+// takeGiftOffer tells another Skerry whether it may send a gift, and if not, why.
+func (f *Friends) takeGiftOffer(ctx context.Context, caller hypergrid.Caller, form url.Values) ([]wire.Node, error) {
+	if err := f.foreignOffers.Spend(network(caller.Address), 1); err != nil {
+		return nil, err
+	}
+	from, err := hypergrid.ParseGrid(form.Get("FromHome"))
+	if err != nil || from.Host() == f.config.Grid.Host() {
+		return nil, errUnreadable
+	}
+	to, err := f.resident(ctx, form.Get("PrincipalID"))
+	if err == nil {
+		offer := inventory.Offer{ID: parseID(form.Get("ID")), RecipientID: to.ID, GiverID: parseID(form.Get("FromID"))}
+		err = caller.MayGive(ctx, from, offer, func() (agent.Identity, error) { return f.giverOf(ctx, caller, from, offer) })
+	}
+	if why, refused := agent.Explain(err); refused {
+		return append(wire.Confirm(false), wire.Text("Message", why)), nil
+	}
+	return wire.Confirm(true), err
+}
+
+// giverOf finds a gift's giver, as far as they are known. It refuses one who is blocked only to their
+// own home, or any grid could read a block list. Another's gift goes to the trash when it is announced.
+func (p *Post) giverOf(ctx context.Context, caller hypergrid.Caller, from hypergrid.Grid, offer inventory.Offer) (agent.Identity, error) {
+	who, err := p.person(ctx, offer.GiverID)
+	if errors.Is(err, errUnknown) {
+		if who, err = caller.Introduce(ctx, offer.GiverID, string(from)); errors.Is(err, account.ErrNotFound) {
+			return agent.Identity{ID: offer.GiverID, HomeURL: string(from)}, nil
+		}
+	}
+	if err != nil || who.HomeURL != string(from) {
+		return who, err
+	}
+	muted, err := p.mutes(ctx, newLetter(who, offer.RecipientID, dialogGift, ""))
+	if muted {
+		err = hypergrid.ErrUnwanted
+	}
+	return who, err
 }
 
 // takeGift tells a resident of what another grid has just put in their suitcase, or declines it for them

@@ -1,9 +1,11 @@
 package social_test
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -88,4 +90,89 @@ func TestWhatOpenSimulatorLeavesIsAnnouncedAndTouchesNothing(t *testing.T) {
 	equal(t, "a gift once she is forgiven", s.addsItem(ann, asset.Notecard, suitcase), true)
 	ann.Must(hypergrid.Rules{DB: g.Grid.Grid.DB}.Set(t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: hostOf(there.url)}}))
 	equal(t, "a gift from a grid that is denied", s.addsItem(ann, asset.Notecard, suitcase), false)
+}
+
+// acquainted gives two grids whose people have met, and have no friends.
+func acquainted(t *testing.T) *world {
+	w := newWorld(t)
+	w.part()
+	return w
+}
+
+func TestAGiftNeedsNoFriendship(t *testing.T) {
+	t.Parallel()
+	w := acquainted(t)
+	ann, bob := w.ann, w.bob
+	bob.gives(ann.ID, "unasked")
+	item := ann.receives("unasked")
+	stores(t, w.first, 1, "assets WHERE id = $1", item.UUID("asset_id"))
+	bob.reads(giftAccepted, "unasked")
+
+	s, suitcase := neighbourOf(t, w.first), ann.Login.Folder(int(inventory.Suitcase))
+	s.posts("/hgfriends", "METHOD", "offer_gift", "PrincipalID", ann.ID.String(), "ID", uuid.NewString(), "FromID", bob.ID.String(), "FromHome", w.second.URL)
+	stores(t, w.first, 1, "gift_passes")
+	equal(t, "a gift that its grid does not confirm", s.addsItem(ann, asset.Notecard, suitcase), false)
+
+	ann.leave()
+	box := uuid.New()
+	bob.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: box, ParentID: bob.Login.Folder(int(inventory.Root)), Type: -1, Name: "box"}})
+	bob.makes("inside", box)
+	bob.givesThe(ann.ID, asset.Folder, box, "box")
+	stores(t, w.first, 1, "inventory_gifts WHERE name = 'box' AND giver_id = $1", bob.ID)
+	ann = ann.again(w.first.Options(w.first.Admin))
+	_, offer := ann.reads(gift, "box")
+	stores(t, w.first, 1, "inventory_items WHERE folder_id = $1 AND name = 'inside'", offer.ID)
+	stores(t, w.second, 1, "inventory_items WHERE name = 'inside'")
+}
+
+func TestATravellerGivesToSomeoneAtHome(t *testing.T) {
+	t.Parallel()
+	w := acquainted(t)
+	cat := person{w.first.Join("Cat Cedar")}
+	cat.goTo(w.there())
+	cat.givesThe(w.ann.ID, asset.Notecard, cat.makes("souvenir", cat.Login.Folder(int(inventory.Suitcase))), "souvenir")
+	giver, _ := w.ann.reads(gift, "souvenir")
+	equal(t, "its giver", giver, cat.ID)
+}
+
+func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
+	t.Parallel()
+	w := acquainted(t)
+	ann, bob := w.ann, w.bob
+	refused := func(name, why string) {
+		t.Helper()
+		bob.gives(ann.ID, name)
+		bob.reads(text, why+" It waits on this grid")
+		stores(t, w.first, 0, "inventory_items WHERE name = $1", name)
+	}
+	ann.mutes(bob.ID, "Bob", 0)
+	refused("blocked", "do not take that gift.")
+	ann.mutes(bob.ID, "Bob", 1)
+
+	rules, him := hypergrid.Rules{DB: w.first.Grid.Grid.DB}, hypergrid.Who{Grid: hostOf(w.second.URL), Person: "bob.birch"}
+	ann.Must(rules.Set(t.Context(), hypergrid.Rule{Who: him}))
+	refused("denied", "do not take that gift.")
+	ann.Must(rules.Forget(t.Context(), him, uuid.Nil))
+
+	for _, earlier := range []struct {
+		count   int
+		giver   uuid.UUID
+		address string
+	}{{20, bob.ID, "192.0.2.1"}, {50, uuid.New(), "127.0.0.1"}, {200, uuid.New(), "192.0.2.1"}} {
+		execute(t, w.first, func(do func(string, ...any)) {
+			do(`DELETE FROM gift_passes`)
+			for range earlier.count {
+				do(`INSERT INTO gift_passes (recipient_id, gift_id, giver_id, grid, address, expires_at) VALUES ($1, $2, $3, '', $4, $5)`,
+					ann.ID, uuid.New(), earlier.giver, earlier.address, time.Now().Add(time.Hour).Unix())
+			}
+		})
+		refused(fmt.Sprint("after ", earlier.count), "as they may in a day.")
+	}
+	execute(t, w.first, func(do func(string, ...any)) { do(`UPDATE gift_passes SET expires_at = 0`) })
+	bob.gives(ann.ID, "a day later")
+	ann.receives("a day later")
+	stores(t, w.first, 1, "gift_passes")
+
+	ann.goTo(w.there())
+	ann.receives("after 20")
 }

@@ -153,7 +153,7 @@ func (f *FarProfile) picture(ctx context.Context, id wire.ID) uuid.UUID {
 // It returns account.ErrNotFound if nobody has.
 func (s *Service) FindPerson(ctx context.Context, name, grid string) (agent.Identity, error) {
 	first, last := account.SplitName(name)
-	home, err := ParseGrid(strings.TrimSpace(grid))
+	home, err := ParseGrid(grid)
 	if err != nil || !isNamePart(first) || !isNamePart(last) {
 		return agent.Identity{}, account.ErrNotFound
 	} else if home.Host() == s.config.Grid.Host() {

@@ -45,7 +45,7 @@ func (s *Server) seesOnline(ctx context.Context, asker, person uuid.UUID) (bool,
 		return err == nil, err
 	}
 	visiting, err := s.hypergrid.Locate(ctx, person)
-	return visiting != "", err
+	return visiting != "" || s.friends.ShownOnline(asker, person), err
 }
 
 func (s *Server) consultProfile(ctx context.Context, asker *session.Session, person uuid.UUID, work func(context.Context, session.ProfileSource) error) error {

@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
+	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/session"
 )
 
@@ -28,6 +29,9 @@ const (
 	errNoLure    = agent.Refusal("That teleport offer is no longer open.")
 	errNotOnline = agent.Refusal("They are not online.")
 )
+
+// ratingNames let a viewer warn of a region that is rated above its user's choice.
+var ratingNames = map[land.Maturity]string{land.General: "PG", land.Moderate: "M", land.Adult: "A"}
 
 // A place is where a lure leads.
 type place struct {
@@ -70,10 +74,11 @@ func (p *Post) lure(tx *region.Tx, s *session.Session, m *msg.StartLure) error {
 	x, y := tx.Info().Handle().Metres()
 	at, facing := tx.Confine(spot.Position.Add(spot.LookAt)), spot.LookAt.Mul(-1) // a step in front of the sender
 	spot.Position = at
+	rating := ratingNames[tx.Land().Estate.Maturity]
 	s.Later(func(ctx context.Context) (err error) {
 		for _, target := range m.TargetData {
 			l := newLetter(s.Agent.Identity, target.TargetID, dialogLure, m.Info.Message)
-			l.BinaryBucket = fmt.Appendf(nil, "%d|%d|%.0f|%.0f|%.0f|%.0f|%.0f|0\x00", x, y, at[0], at[1], at[2], facing[0], facing[1])
+			l.BinaryBucket = fmt.Appendf(nil, "%d|%d|%.0f|%.0f|%.0f|%.0f|%.0f|0|%s\x00", x, y, at[0], at[1], at[2], facing[0], facing[1], rating)
 			err = errors.Join(err, unlessReached(p.offerLure(ctx, l, place{p.config.Grid, spot})))
 		}
 		return err

@@ -51,6 +51,7 @@ func (p *Post) tellHere(_ context.Context, n notice) (_ bool, err error) {
 		switch viewer := p.config.Session(id); {
 		case viewer == nil || err != nil:
 		case n.Event == "":
+			noteStatus(viewer, m)
 			viewer.Send(m)
 		default:
 			viewer.Events.Post(n.Event, event)

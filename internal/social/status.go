@@ -151,6 +151,28 @@ func statusOf(online bool, people ...uuid.UUID) msg.Message {
 	return &went
 }
 
+func noteStatus(viewer *session.Session, m msg.Message) {
+	switch m := m.(type) {
+	case *msg.OnlineNotification:
+		for _, one := range m.AgentBlock {
+			viewer.ShownOnline.Store(one.AgentID, true)
+		}
+	case *msg.OfflineNotification:
+		for _, one := range m.AgentBlock {
+			viewer.ShownOnline.Delete(one.AgentID)
+		}
+	}
+}
+
+// ShownOnline reports whether someone's viewer has been told that a friend is online. That is all that
+// is known of a friend on another grid, whose home decides whom it tells.
+func (f *Friends) ShownOnline(to, friend uuid.UUID) (shown bool) {
+	if viewer := f.config.Session(to); viewer != nil {
+		_, shown = viewer.ShownOnline.Load(friend)
+	}
+	return shown
+}
+
 // tellOnGrid tells those who may know, and are on this grid or travelling from it.
 func (f *Friends) tellOnGrid(ctx context.Context, about uuid.UUID, online bool) error {
 	to, err := read(ctx, f.config.DB, store.One[uuid.UUID], `SELECT friend_id FROM friendships WHERE owner_id = $1 AND rights % 2 = 1

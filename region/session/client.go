@@ -17,6 +17,8 @@ type Client struct {
 	Agent agent.Session
 	// Chats holds, by id, whether the viewer has a chat open (true), has left it (false) or is invited (nil).
 	Chats sync.Map
+	// ShownOnline has the ids of the friends whom a notice has last shown to be online.
+	ShownOnline sync.Map
 
 	offers    sync.Map // the ids of the gifts that the viewer has been sent and has not lost
 	helm      *region.Helm

@@ -54,10 +54,11 @@ func queryOf(text string, flags uint32, start int32) search.Query {
 	return q
 }
 
-// people takes "first.last@host:port" to name someone of another grid.
+// people takes "first.last@host:port" to name someone of another grid. Firestorm's search window sends
+// each dot as a space.
 func (d Search) people(ctx context.Context, s *Session, q search.Query, found func([]agent.Identity)) error {
 	if name, grid, abroad := strings.Cut(q.Text, "@"); abroad {
-		d.FindAbroad(s, name, grid, found)
+		d.FindAbroad(s, name, strings.Join(strings.Fields(grid), "."), found)
 		return nil
 	}
 	people, err := d.Service.People(ctx, q)

@@ -94,6 +94,9 @@ func TestProfilesAndNamesCrossGrids(t *testing.T) {
 	bob.Send(&msg.AvatarNotesUpdate{Data: msg.AvatarNotesUpdateData{TargetID: ann.ID, Notes: "Owes me an oar."}})
 
 	equal(t, "who is found at the other grid", ann.pickPerson("bob.birch@" + hostOf(there.URL))[0].AvatarID, bob.ID)
+	typed := strings.ReplaceAll("bob.birch@"+hostOf(there.URL), ".", " ") // as Firestorm's search window sends it
+	found := e2e.Ask[*msg.DirPeopleReply](ann.User, &msg.DirFindQuery{QueryData: msg.DirFindQueryQueryData{QueryText: typed, QueryFlags: 1}}, nil)
+	equal(t, "how many the search window finds there", len(found.QueryReplies), 1)
 	ann.rename("Ann of Here")
 	ann.follows(ann.reads(bob.ID, "I row.", portrait))
 	_, err := bob.AwaitEvent(bob.Ctx(), "DisplayNameUpdate", func(m llsd.Map) bool { return m.Map("agent").Text("display_name") == "Ann of Here" })

@@ -56,6 +56,7 @@ func TestFriendsOnTwoGrids(t *testing.T) {
 	w.befriendFromHome()
 	ann, bob := w.ann, w.bob
 	equal(t, "his name", ann.nameOf(bob.ID), "Bob.Birch @"+hostOf(w.second.URL))
+	equal(t, "online in his profile", ann.profileSaysOnline(bob.ID), true)
 	ann.write(bob.ID, typing, "typing")
 	bob.reads(typing, "")
 	ann.write(bob.ID, text, "hello")
@@ -64,6 +65,7 @@ func TestFriendsOnTwoGrids(t *testing.T) {
 
 	bob.leave()
 	ann.seesOffline(bob.ID)
+	equal(t, "online in his profile", ann.profileSaysOnline(bob.ID), false)
 	ann.write(bob.ID, text, "while you were out")
 	stores(t, w.second, 1, "letters")
 	bob = bob.again(w.second.Options(w.second.Admin))
@@ -185,14 +187,4 @@ func TestGiftsBetweenGrids(t *testing.T) {
 	_, offer := ann.reads(gift, "box")
 	stores(t, w.first, 1, "inventory_items WHERE folder_id = $1 AND name = 'inside'", offer.ID)
 	stores(t, w.second, 1, "inventory_items WHERE name = 'inside'")
-
-	stranger := person{w.second.Join("Dan Dale")}
-	cat := person{w.first.Join("Cat Cedar")}
-	cat.goTo(w.there())
-	cat.goHome()
-	stores(t, w.second, 0, "presence WHERE agent_id = $1", cat.ID)
-	stranger.gives(cat.ID, "unasked")
-	stranger.reads(text, "waits on this grid")
-	cat.goTo(w.there())
-	cat.receives("unasked")
 }

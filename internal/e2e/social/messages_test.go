@@ -241,6 +241,7 @@ func TestTeleportOffersAndRequests(t *testing.T) {
 	bob.reads(lureRequest, "May I come?")
 	bob.lures(ann.ID)
 	_, offer := ann.reads(lure, "Join me")
+	equal(t, "the rating ends the bucket", strings.HasSuffix(string(offer.BinaryBucket), "|0|PG\x00"), true)
 	refused := func(p person) {
 		err := p.follow(offer.ID)
 		equal(t, fmt.Sprint("refusal: ", err), err != nil && strings.Contains(err.Error(), "no longer open"), true)

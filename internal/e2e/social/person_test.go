@@ -219,6 +219,13 @@ func (p person) nameOf(id uuid.UUID) string {
 	return name.FirstName + " " + name.LastName
 }
 
+func (p person) profileSaysOnline(id uuid.UUID) bool {
+	p.T.Helper()
+	const online = 1 << 4
+	request := &msg.AvatarPropertiesRequest{AgentData: msg.AvatarPropertiesRequestAgentData{AvatarID: id}}
+	return e2e.Ask[*msg.AvatarPropertiesReply](p.User, request, nil).PropertiesData.Flags&online != 0
+}
+
 func (p person) friends() string {
 	var list []string
 	for _, f := range p.Login.Friends {

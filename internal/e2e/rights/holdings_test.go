@@ -64,7 +64,7 @@ func (s *scene) alterationSince(before []string) string {
 	note := func(sign string, these, without []string) {
 		for _, line := range these {
 			if _, kept := slices.BinarySearch(without, line); !kept {
-				lines = append(lines, fmt.Sprintf("%s %.200s", sign, line))
+				lines = append(lines, fmt.Sprintf("%s %.300s", sign, line))
 			}
 		}
 	}

@@ -90,8 +90,11 @@ var (
 	update = inJSON(func(s *scene) wire.Update {
 		return wire.Update{Type: wire.UpdateType, AgentID: wire.ID(s.owner.ID), SessionID: wire.ID(ownSession(s))}
 	})
-	recalled = holds(func(s *scene) bool {
-		return bytes.Contains(s.fetch(http.MethodPost, abroadURL(s)+"CAPS/"+capsPath+"0000/", nil, nil), []byte("No such capability"))
+	// seedAsked has the home hear of the viewer beforehand, so that asking again changes nothing.
+	seedAsked = fresh(func(s *scene) string {
+		agentURL := expected(s)
+		seedIsGone(s)
+		return agentURL
 	})
 	introduction = fresh(func(s *scene) string {
 		s.exec(`INSERT INTO introductions (service_key, session_id, expires_at) VALUES ($1, $2, $3)`, private, s.owner.SessionID, time.Now().Add(time.Minute).Unix())
@@ -121,6 +124,10 @@ var (
 	})
 	confirmed = told("<string>True")
 )
+
+func seedIsGone(s *scene) bool {
+	return bytes.Contains(s.fetch(http.MethodPost, abroadURL(s)+"CAPS/"+capsPath+"0000/", nil, nil), []byte("No such capability"))
+}
 
 func packedItem(s *scene) uuid.UUID  { return packed(s).ItemID }
 func packedAsset(s *scene) uuid.UUID { return packed(s).AssetID }
@@ -191,7 +198,7 @@ var hypergridRows = []row{
 	{"http PUT /agent/{agent}/", owner, given(knocking, visit(http.MethodPut, expected, update)), ownerTold("AgentMovementComplete")},
 	{"http POST /friends", owner, given(expected, submit(joined(abroadURL, "friends"), fields{"ToID": ownerID, "SessionID": ownSession})),
 		told("<EXPECTED>true")},
-	{"http DELETE /agent/{agent}/", owner, visit(http.MethodDelete, joined(expected, "?auth=", ownSession), ""), recalled},
+	{"http DELETE /agent/{agent}/", owner, visit(http.MethodDelete, joined(seedAsked, "?auth=", ownSession), ""), holds(seedIsGone)},
 
 	{"http POST /visit/{key}/xinventory", owner, given(packed, submit(joined(keyed, "/xinventory"), ofOwner("GETITEM", fields{"ID": packedItem}))), told(private)},
 	{"http POST /visit/{key}/xinventory", nobody, submit(joined(keyed, "/xinventory"), ofOwner("GETITEM", fields{"ID": note})), told(private)},

@@ -166,7 +166,7 @@ func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
 					ann.ID, uuid.New(), earlier.giver, earlier.address, time.Now().Add(time.Hour).Unix())
 			}
 		})
-		refused(fmt.Sprint("after ", earlier.count), "as they may in a day.")
+		refused(fmt.Sprint("after ", earlier.count, " gifts"), "as they may in a day.")
 	}
 	execute(t, w.first, func(do func(string, ...any)) { do(`UPDATE gift_passes SET expires_at = 0`) })
 	bob.gives(ann.ID, "a day later")
@@ -174,5 +174,5 @@ func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
 	stores(t, w.first, 1, "gift_passes")
 
 	ann.goTo(w.there())
-	ann.receives("after 20")
+	ann.receives("after 20 gifts")
 }

@@ -100,7 +100,7 @@ func setClock(env *environment.Environment, request llsd.Map) {
 		env.Offset = request.Int("day_offset")
 	}
 	if altitudes := request.Array("track_altitudes"); len(altitudes) == len(env.Altitudes) {
-		env.Altitudes = [3]float32{altitudes.Float(0), altitudes.Float(1), altitudes.Float(2)}
+		env.Altitudes = altitudes.Vector()
 	}
 }
 

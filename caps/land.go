@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
@@ -30,10 +29,6 @@ func (l Land) Offer(s *Server) {
 	s.Offer("EstateAccess", LLSD(l.listAccess))
 }
 
-func pointOf(parts llsd.Array) mgl32.Vec3 {
-	return mgl32.Vec3{parts.Float(0), parts.Float(1), parts.Float(2)}
-}
-
 func (l Land) updateParcel(ctx context.Context, g *Grant, r llsd.Map) (llsd.Value, error) {
 	return llsd.Map{}, l.SetOptions(ctx, g, r.Int("local_id"), func(o *land.Options) {
 		*o = land.Options{
@@ -45,7 +40,7 @@ func (l Land) updateParcel(ctx context.Context, g *Grant, r llsd.Map) (llsd.Valu
 				URL: r.Text("media_url"), Type: r.Text("media_type"), Description: r.Text("media_desc"), Texture: r.UUID("media_id"),
 				Width: r.Int("media_width"), Height: r.Int("media_height"), AutoScale: r.Bool("auto_scale"), Loop: r.Bool("media_loop"),
 			},
-			Landing: land.Landing(r.Int("landing_type")), Point: pointOf(r.Array("user_location")), LookAt: pointOf(r.Array("user_look_at")),
+			Landing: land.Landing(r.Int("landing_type")), Point: r.Array("user_location").Vector(), LookAt: r.Array("user_look_at").Vector(),
 		}
 	})
 }
@@ -53,7 +48,7 @@ func (l Land) updateParcel(ctx context.Context, g *Grant, r llsd.Map) (llsd.Valu
 // findParcel takes a point in a region, or in the cell of a handle, which may lie inside a large one.
 func (l Land) findParcel(ctx context.Context, g *Grant, r llsd.Map) (_ llsd.Value, err error) {
 	var in atlas.Region
-	at, id, handle := pointOf(r.Array("location")), r.UUID("region_id"), atlas.Handle(r.U64("region_handle"))
+	at, id, handle := r.Array("location").Vector(), r.UUID("region_id"), atlas.Handle(r.U64("region_handle"))
 	if id != uuid.Nil || handle == 0 {
 		in, err = l.Atlas.ByID(ctx, cmp.Or(id, g.Region))
 	} else if in, err = l.Atlas.At(ctx, handle.Cell()); max(at[0], at[1]) < atlas.CellSize {

@@ -64,7 +64,7 @@ func (c *Client) locate(ctx context.Context, at stop, who agent.Session) (said w
 // serveWhereabouts answers locate, but only for a grid that knows the session.
 func (s *Service) serveWhereabouts(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxAnswer)
-	who, session := parseID(r.PostFormValue("ToID")), parseID(r.PostFormValue("SessionID"))
+	who, session := agent.ParseID(r.PostFormValue("ToID")), agent.ParseID(r.PostFormValue("SessionID"))
 	var arrived, awaited bool
 	if st := s.stays.of(who); st == nil { // that of a resident ends as they arrive
 		arrived = s.hasSession(r.Context(), who, session)

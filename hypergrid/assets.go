@@ -40,7 +40,7 @@ func statusOf(err error) int {
 // serveAsset does not tell an asset that is not exposed from one that is not here.
 func (s *Service) serveAsset(w http.ResponseWriter, r *http.Request, visits []visit) error {
 	defer s.noteFetch(visits)
-	ctx, id := r.Context(), parseID(r.PathValue("id"))
+	ctx, id := r.Context(), agent.ParseID(r.PathValue("id"))
 	if open, err := s.exposed(ctx, visits, id); err != nil {
 		return err
 	} else if !open {

@@ -169,12 +169,7 @@ func (c Caller) Hosts(ctx context.Context, resident uuid.UUID) (Grid, error) {
 // grids that have been seen at the caller's address. It returns account.ErrNotFound if none has one.
 func (c Caller) Introduce(ctx context.Context, id uuid.UUID, claimed string) (agent.Identity, error) {
 	s := c.service
-	homes, err := store.Get(ctx, s.config.DB, func(q store.Querier) ([]string, error) {
-		return store.All(ctx, q, func(row store.Row) (grid string, err error) {
-			err = row.Scan(&grid)
-			return grid, err
-		}, `SELECT grid FROM grid_addresses WHERE address = $1 ORDER BY expires_at DESC LIMIT $2`, c.Address.String(), maxGridsAt)
-	})
+	homes, err := store.GetAll(ctx, s.config.DB, store.One[string], `SELECT grid FROM grid_addresses WHERE address = $1 ORDER BY expires_at DESC LIMIT $2`, c.Address.String(), maxGridsAt)
 	if claimed != "" {
 		homes = []string{claimed}
 	}

@@ -54,9 +54,7 @@ func scanForfeit(row store.Row) (f Forfeit, err error) {
 
 // Of lists a resident's, the oldest first.
 func (t Forfeits) Of(ctx context.Context, resident uuid.UUID) ([]Forfeit, error) {
-	return store.Get(ctx, t.DB, func(q store.Querier) ([]Forfeit, error) {
-		return store.All(ctx, q, scanForfeit, `SELECT id, grid, taken_at, item FROM forfeits WHERE owner_id = $1 ORDER BY taken_at, id`, resident)
-	})
+	return store.GetAll(ctx, t.DB, scanForfeit, `SELECT id, grid, taken_at, item FROM forfeits WHERE owner_id = $1 ORDER BY taken_at, id`, resident)
 }
 
 // Restore puts one in its owner's Lost And Found, once.

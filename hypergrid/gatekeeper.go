@@ -81,7 +81,7 @@ func (s *Service) regionNamed(ctx context.Context, name string) (atlas.Region, e
 }
 
 func (s *Service) serveRegion(r *http.Request, call xmlrpc.Fields) any {
-	answer, err := s.describe(r.Context(), parseID(call["region_uuid"]))
+	answer, err := s.describe(r.Context(), agent.ParseID(call["region_uuid"]))
 	if err != nil {
 		return refusalFields(err)
 	}

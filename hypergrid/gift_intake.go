@@ -30,10 +30,8 @@ var errGiverSilent = errors.New("the grid that seems to give something cannot be
 // has a friend. It exposes nothing, and may bring as much in a day as a journey may. A new pass does
 // not change the grid that it stands for, under which a gift's assets may just have come.
 func (s *Service) withGiving(ctx context.Context, visits []visit, from netip.Addr) ([]visit, error) {
-	grids, err := store.Get(ctx, s.config.DB, func(q store.Querier) ([]Grid, error) {
-		return store.All(ctx, q, store.One[Grid], `SELECT grid FROM (SELECT grid, 0 AS turn`+friendsAt+`
-			UNION ALL SELECT grid, expires_at FROM gift_passes WHERE address = $1 AND expires_at > $2) givers ORDER BY turn, grid LIMIT 1`, from.String(), until(0))
-	})
+	grids, err := store.GetAll(ctx, s.config.DB, store.One[Grid], `SELECT grid FROM (SELECT grid, 0 AS turn`+friendsAt+`
+		UNION ALL SELECT grid, expires_at FROM gift_passes WHERE address = $1 AND expires_at > $2) givers ORDER BY turn, grid LIMIT 1`, from.String(), until(0))
 	if len(grids) == 0 {
 		return visits, err
 	}
@@ -44,13 +42,11 @@ func (s *Service) withGiving(ctx context.Context, visits []visit, from netip.Add
 
 // giversAt returns one friend of a resident's on each grid at an address that the visitor rules admit.
 func (s *Service) giversAt(ctx context.Context, from netip.Addr, resident uuid.UUID) (givers []agent.Identity, _ error) {
-	friends, err := store.Get(ctx, s.config.DB, func(q store.Querier) ([]agent.Identity, error) {
-		return store.All(ctx, q, func(row store.Row) (agent.Identity, error) {
-			var who agent.Identity
-			err := row.Scan(&who.ID, &who.First, &who.Last, &who.HomeURL)
-			return who, err
-		}, `SELECT friend_id, foreigners.first_name, foreigners.last_name, home_url`+friendsAt+` AND accounts.id = $3 ORDER BY home_url`, from.String(), until(0), resident)
-	})
+	friends, err := store.GetAll(ctx, s.config.DB, func(row store.Row) (agent.Identity, error) {
+		var who agent.Identity
+		err := row.Scan(&who.ID, &who.First, &who.Last, &who.HomeURL)
+		return who, err
+	}, `SELECT friend_id, foreigners.first_name, foreigners.last_name, home_url`+friendsAt+` AND accounts.id = $3 ORDER BY home_url`, from.String(), until(0), resident)
 	for _, who := range friends {
 		if n := len(givers); n == maxGridsAt || n > 0 && givers[n-1].HomeURL == who.HomeURL {
 			continue

@@ -59,14 +59,14 @@ func (s *Service) MountGroups(mux *route.Mux, desk GroupDesk) {
 }
 
 func (s *Service) answerGroups(ctx context.Context, desk GroupDesk, origin string, form url.Values) (wire.Node, error) {
-	done, groups, id := wire.Text("RESULT", "true"), s.config.Groups, parseID(form.Get("GroupID"))
+	done, groups, id := wire.Text("RESULT", "true"), s.config.Groups, agent.ParseID(form.Get("GroupID"))
 	switch form.Get("METHOD") {
 	case "POSTGROUP":
 		return done, s.adoptGroup(ctx, desk, origin, form)
 	case "ADDNOTICE":
 		return done, s.relayNotice(ctx, desk, origin, form)
 	case "VERIFYNOTICE":
-		n, err := groups.Notice(ctx, parseID(form.Get("NoticeID")))
+		n, err := groups.Notice(ctx, agent.ParseID(form.Get("NoticeID")))
 		return wire.Text("RESULT", strconv.FormatBool(n.Group == id)), err
 	case "REMOVEAGENTFROMGROUP":
 		in, err := s.provenMember(ctx, form, "AgentID")
@@ -87,7 +87,7 @@ func (s *Service) answerGroups(ctx context.Context, desk GroupDesk, origin strin
 // idOf reads the id of "id;home URL;First Last", or a bare one.
 func idOf(universal string) uuid.UUID {
 	id, _, _ := strings.Cut(universal, ";")
-	return parseID(id)
+	return agent.ParseID(id)
 }
 
 func (s *Service) universal(who agent.Identity) string {
@@ -95,7 +95,7 @@ func (s *Service) universal(who agent.Identity) string {
 }
 
 func (s *Service) provenMember(ctx context.Context, form url.Values, field string) (group.Membership, error) {
-	in, err := s.config.Groups.Membership(ctx, parseID(form.Get("GroupID")), idOf(form.Get(field)))
+	in, err := s.config.Groups.Membership(ctx, agent.ParseID(form.Get("GroupID")), idOf(form.Get(field)))
 	if errors.Is(err, group.ErrNotMember) || err == nil && !in.Member.Proves(form.Get("AccessToken")) {
 		err = s.refuse("no_membership", errNoMembership)
 	}
@@ -149,7 +149,7 @@ func (s *Service) showGroup(ctx context.Context, method string, id uuid.UUID) (w
 func (s *Service) adoptGroup(ctx context.Context, desk GroupDesk, origin string, form url.Values) error {
 	home, err := ParseGrid(form.Get("Location"))
 	resident, unknown := s.config.Accounts.ByID(ctx, idOf(form.Get("AgentID")))
-	id, token := parseID(form.Get("GroupID")), form.Get("AccessToken")
+	id, token := agent.ParseID(form.Get("GroupID")), form.Get("AccessToken")
 	const longestToken = 128
 	if err != nil || unknown != nil || id == uuid.Nil || token == "" || token != wire.Line(token, longestToken) || home.Host() == s.config.Grid.Host() {
 		return s.refuse("no_membership", errNoMembership)
@@ -171,13 +171,13 @@ func (s *Service) adoptGroup(ctx context.Context, desk GroupDesk, origin string,
 
 // relayNotice takes a notice that the group's grid says that it has sent. The wire carries no attachment.
 func (s *Service) relayNotice(ctx context.Context, desk GroupDesk, origin string, form url.Values) error {
-	g, err := s.config.Groups.Group(ctx, parseID(form.Get("GroupID")))
+	g, err := s.config.Groups.Group(ctx, agent.ParseID(form.Get("GroupID")))
 	if err != nil || g.Home == "" {
 		return s.refuse("no_membership", errNoMembership)
 	}
 	const longestName = 130
 	n := group.Notice{
-		ID: parseID(form.Get("NoticeID")), Group: g.ID, Sender: g.ID, SenderName: wire.Line(form.Get("FromName"), longestName) + " @ " + Grid(g.Home).Host(),
+		ID: agent.ParseID(form.Get("NoticeID")), Group: g.ID, Sender: g.ID, SenderName: wire.Line(form.Get("FromName"), longestName) + " @ " + Grid(g.Home).Host(),
 		Subject: prim.Cut(form.Get("Subject"), maxGroupCall), Body: prim.Cut(form.Get("Message"), maxGroupCall),
 	}
 	if strings.EqualFold(form.Get("HasAttachment"), "true") {

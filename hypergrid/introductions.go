@@ -53,7 +53,7 @@ func (g Grid) At(path string, query url.Values) string {
 func (s *Service) verifyIntroduction(r *http.Request, call xmlrpc.Fields) error {
 	return s.config.DB.Write(r.Context(), func(tx store.Tx) error {
 		spent, err := store.All(r.Context(), tx, store.One[string], `DELETE FROM introductions
-			WHERE session_id = $1 AND service_key = $2 AND expires_at > $3 RETURNING service_key`, parseID(call["sessionID"]), call["token"], until(0))
+			WHERE session_id = $1 AND service_key = $2 AND expires_at > $3 RETURNING service_key`, agent.ParseID(call["sessionID"]), call["token"], until(0))
 		if err == nil && len(spent) == 0 {
 			return agent.Refusal("Nobody has agreed to that introduction.")
 		}

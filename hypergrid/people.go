@@ -30,7 +30,7 @@ type userInfo struct {
 func (s *Service) mountPeople(calls *xmlrpc.Server) {
 	about := func(method, member string, answer func(account.Account) any) {
 		calls.Handle(method, func(r *http.Request, call xmlrpc.Fields) any {
-			resident, err := s.config.Accounts.ByID(r.Context(), parseID(call[member]))
+			resident, err := s.config.Accounts.ByID(r.Context(), agent.ParseID(call[member]))
 			if errors.Is(err, account.ErrNotFound) {
 				return xmlrpc.Fields{"result": "failure"}
 			} else if err != nil {

@@ -96,7 +96,7 @@ func (s *Service) readProfile(ctx context.Context, method string, of profileSubj
 // orPublicPicture serves the pictures in published profiles to anyone, and leaves other assets to next.
 func (s *Service) orPublicPicture(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, id := r.Context(), parseID(r.PathValue("id"))
+		ctx, id := r.Context(), agent.ParseID(r.PathValue("id"))
 		if public, _ := s.config.Profiles.IsPublic(ctx, id); public { // next meets a failure again, and reports it
 			if document, err := s.document(ctx, id); err == nil {
 				reply(w, "text/xml", document)

@@ -161,7 +161,7 @@ func (s *Service) FindPerson(ctx context.Context, name, grid string) (agent.Iden
 		return resident.Identity, err
 	}
 	answer, err := s.Call(ctx, string(home), "get_uuid", xmlrpc.Fields{"first": first, "last": last})
-	who := agent.Identity{ID: parseID(answer["UUID"]), First: first, Last: last, HomeURL: string(home)}
+	who := agent.Identity{ID: agent.ParseID(answer["UUID"]), First: first, Last: last, HomeURL: string(home)}
 	if err != nil || who.ID == uuid.Nil {
 		return who, cmp.Or(err, account.ErrNotFound)
 	}

@@ -97,10 +97,8 @@ func scanRule(row store.Row) (rule Rule, err error) {
 
 // where puts a person before a grid before everyone, then one region before all, then a refusal first.
 func (r Rules) where(ctx context.Context, condition string, args ...any) ([]Rule, error) {
-	return store.Get(ctx, r.DB, func(q store.Querier) ([]Rule, error) {
-		return store.All(ctx, q, scanRule, `SELECT `+ruleColumns+` FROM visitor_rules WHERE `+condition+`
-			ORDER BY person = '', grid = '', region_id = '`+uuid.Nil.String()+`', allow, grid, person`, args...)
-	})
+	return store.GetAll(ctx, r.DB, scanRule, `SELECT `+ruleColumns+` FROM visitor_rules WHERE `+condition+`
+		ORDER BY person = '', grid = '', region_id = '`+uuid.Nil.String()+`', allow, grid, person`, args...)
 }
 
 func (r Rules) allow(ctx context.Context, visitor agent.Identity, region uuid.UUID) (bool, error) {

@@ -184,11 +184,6 @@ func caller(r *http.Request) netip.Addr {
 	return from.Addr().Unmap()
 }
 
-func parseID(text string) uuid.UUID {
-	id, _ := uuid.Parse(text) // the nil id is nobody's
-	return id
-}
-
 // maxValues bounds a request in JSON. A dressed avatar has hundreds.
 const maxValues = 1 << 15
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"net/netip"
@@ -20,7 +19,6 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
-	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -123,50 +121,6 @@ func (s *Service) receiveHere(ctx context.Context, r reception) error {
 	return nil
 }
 
-// takeUpdate answers, as the protocol's callback, once the avatar has arrived.
-func (s *Service) takeUpdate(w http.ResponseWriter, r *http.Request) {
-	answer := "True"
-	if err := s.applyUpdate(w, r); err != nil {
-		answer = "False"
-	}
-	reply(w, "text/plain", []byte(answer))
-}
-
-func (s *Service) applyUpdate(w http.ResponseWriter, r *http.Request) error {
-	st := s.stays.of(parseID(r.PathValue("agent")))
-	if st == nil || st.updating.Load() {
-		return s.refuse("past_gatekeeper", errMalformed)
-	}
-	u, err := s.readUpdate(w, r)
-	if err != nil || u.Type != wire.UpdateType || u.SessionID.UUID() != st.who.SessionID || st.updating.Swap(true) {
-		return s.refuse("malformed", errMalformed)
-	}
-	if st.callback = u.Callback; st.luggage == nil {
-		u.ApplyPoseTo(&st.arrival) // a resident wears what is stored here, whatever another grid says
-		st.remember(u.Worn(st.who.ID))
-	} else {
-		st.arrival.Appearance = new(*st.arrival.Appearance)
-		u.ApplyTo(&st.arrival)
-		if err := st.luggage.admitWorn(r.Context(), st.arrival.Attachments); err != nil {
-			return err
-		}
-		st.luggage.promiseOutfit(st.arrival)
-	}
-	close(st.updated)
-	return st.ticket.Await(r.Context())
-}
-
-func (s *Service) readUpdate(w http.ResponseWriter, r *http.Request) (u wire.Update, err error) {
-	body, err := unpacked(w, r, maxUpdate)
-	if err != nil {
-		return u, err
-	}
-	cargo := s.crane.lift(r.Context(), body)
-	defer cargo.drop()
-	err = json.NewDecoder(bounded.JSON(cargo, maxValues)).Decode(&u)
-	return u, err
-}
-
 // remember lets the scripts that a resident wears remember their journey.
 func (st *stay) remember(returned []*prim.Object) {
 	st.arrival.Attachments = slices.Clone(st.arrival.Attachments)
@@ -182,8 +136,8 @@ func (st *stay) remember(returned []*prim.Object) {
 // that has arrived is dropped only for the visit's key.
 func (s *Service) takeRecall(w http.ResponseWriter, r *http.Request) {
 	defer reply(w, "text/plain", nil)
-	st, key := s.stays.of(parseID(r.PathValue("agent"))), r.URL.Query().Get("key")
-	if st == nil || parseID(r.URL.Query().Get("auth")) != st.who.SessionID {
+	st, key := s.stays.of(agent.ParseID(r.PathValue("agent"))), r.URL.Query().Get("key")
+	if st == nil || agent.ParseID(r.URL.Query().Get("auth")) != st.who.SessionID {
 		return
 	}
 	visitURL := st.services[wire.VisitService]

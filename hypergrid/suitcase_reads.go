@@ -53,7 +53,7 @@ func (s *Service) serveSuitcase(w http.ResponseWriter, r *http.Request, visits [
 }
 
 func (s *Service) useSuitcase(ctx context.Context, visits []visit, form url.Values) (answer []wire.Node, err error) {
-	owner, method := parseID(cmp.Or(form.Get("PRINCIPAL"), form.Get("Owner"))), form.Get("METHOD")
+	owner, method := agent.ParseID(cmp.Or(form.Get("PRINCIPAL"), form.Get("Owner"))), form.Get("METHOD")
 	if !slices.ContainsFunc(visits, func(v visit) bool { return v.who.ID == owner && v.stage != giving }) {
 		return s.takeGift(ctx, visits, owner, method, form)
 	}
@@ -71,7 +71,7 @@ func (s *Service) useSuitcase(ctx context.Context, visits []visit, form url.Valu
 // namedIDs reads ids that are given one by one, or with commas between them.
 func namedIDs(values []string) (ids []uuid.UUID, err error) {
 	for text := range strings.SplitSeq(strings.Join(values, ","), ",") {
-		if ids = append(ids, parseID(text)); len(ids) > maxNamed {
+		if ids = append(ids, agent.ParseID(text)); len(ids) > maxNamed {
 			return nil, agent.Refusef("One request may name at most %d folders or items.", maxNamed)
 		}
 	}
@@ -111,7 +111,7 @@ func (s suitcase) readFolderForType(ctx context.Context, form url.Values) ([]wir
 }
 
 func (s suitcase) readFolder(ctx context.Context, form url.Values) ([]wire.Node, error) {
-	return oneFolder(s.insideOr(ctx, parseID(form.Get("ID")), inventory.CurrentOutfit, inventory.Trash))
+	return oneFolder(s.insideOr(ctx, agent.ParseID(form.Get("ID")), inventory.CurrentOutfit, inventory.Trash))
 }
 
 func (s suitcase) readSkeleton(ctx context.Context, _ url.Values) ([]wire.Node, error) {
@@ -120,7 +120,7 @@ func (s suitcase) readSkeleton(ctx context.Context, _ url.Values) ([]wire.Node, 
 }
 
 func (s suitcase) readContents(ctx context.Context, form url.Values) ([]wire.Node, error) {
-	return s.listing(ctx, parseID(form.Get("FOLDER")))
+	return s.listing(ctx, agent.ParseID(form.Get("FOLDER")))
 }
 
 func (s suitcase) listing(ctx context.Context, id uuid.UUID) ([]wire.Node, error) {
@@ -153,7 +153,7 @@ func (s suitcase) readManyContents(ctx context.Context, form url.Values) (answer
 }
 
 func (s suitcase) readItem(ctx context.Context, form url.Values) ([]wire.Node, error) {
-	records, err := s.readItems(ctx, url.Values{"ITEMS": {parseID(form.Get("ID")).String()}})
+	records, err := s.readItems(ctx, url.Values{"ITEMS": {agent.ParseID(form.Get("ID")).String()}})
 	if len(records) == 0 {
 		return nil, cmp.Or[error](err, inventory.ErrNoItem)
 	}
@@ -177,7 +177,7 @@ func (s suitcase) readRights(ctx context.Context, form url.Values) ([]wire.Node,
 	items, err := s.everything(ctx)
 	var rights permission.Mask
 	for _, item := range items {
-		if item.AssetID == parseID(form.Get("ASSET")) {
+		if item.AssetID == agent.ParseID(form.Get("ASSET")) {
 			rights |= item.Permissions.Owner
 		}
 	}

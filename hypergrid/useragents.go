@@ -130,11 +130,11 @@ func (s *Service) yesOrNo(refusal string, decide func(*http.Request, xmlrpc.Fiel
 }
 
 func (s *Service) verifyAgent(r *http.Request, call xmlrpc.Fields) error {
-	return s.visits.spendServiceKey(r.Context(), parseID(call["sessionID"]), call["token"], caller(r))
+	return s.visits.spendServiceKey(r.Context(), agent.ParseID(call["sessionID"]), call["token"], caller(r))
 }
 
 func (s *Service) verifyClient(r *http.Request, call xmlrpc.Fields) error {
-	visits, err := s.visits.open(r.Context(), "session_id = $2", parseID(call["sessionID"]))
+	visits, err := s.visits.open(r.Context(), "session_id = $2", agent.ParseID(call["sessionID"]))
 	if err != nil {
 		return err
 	}
@@ -169,7 +169,7 @@ func (s *Service) logOutAbroad(r *http.Request, call xmlrpc.Fields) error {
 		return err
 	}
 	for _, v := range visits {
-		if v.who.SessionID == parseID(call["sessionID"]) {
+		if v.who.SessionID == agent.ParseID(call["sessionID"]) {
 			return s.visits.end(r.Context(), v.key)
 		}
 	}
@@ -180,7 +180,7 @@ func (s *Service) logOutAbroad(r *http.Request, call xmlrpc.Fields) error {
 // newcomers start: that tells nothing, and still leads home from a machine that is not known.
 func (s *Service) serveHome(r *http.Request, call xmlrpc.Fields) any {
 	ctx := r.Context()
-	home, err := s.homeFor(r, parseID(call["userID"]), parseID(call["sessionID"]))
+	home, err := s.homeFor(r, agent.ParseID(call["userID"]), agent.ParseID(call["sessionID"]))
 	var answer xmlrpc.Fields
 	if err == nil {
 		answer, err = s.describe(ctx, home.Region)

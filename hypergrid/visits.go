@@ -54,16 +54,14 @@ func until(life time.Duration) int64 { return time.Now().Add(life).Unix() }
 
 // all returns the visits that meet a condition on $2.
 func (t visits) all(ctx context.Context, condition string, value any) ([]visit, error) {
-	return store.Get(ctx, t.db, func(q store.Querier) ([]visit, error) {
-		return store.All(ctx, q, func(row store.Row) (v visit, err error) {
-			var session []byte
-			if err := row.Scan(&v.key, &v.journey, &session, &v.grid, &v.stop.region, &v.stop.url, &v.stage, &v.byAddress); err != nil {
-				return v, err
-			}
-			err = json.Unmarshal(session, &v.who)
+	return store.GetAll(ctx, t.db, func(row store.Row) (v visit, err error) {
+		var session []byte
+		if err := row.Scan(&v.key, &v.journey, &session, &v.grid, &v.stop.region, &v.stop.url, &v.stage, &v.byAddress); err != nil {
 			return v, err
-		}, `SELECT visit_key, journey, session, gatekeeper, region_id, region_url, stage, by_address FROM visits WHERE expires_at > $1 AND `+condition, until(0), value)
-	})
+		}
+		err = json.Unmarshal(session, &v.who)
+		return v, err
+	}, `SELECT visit_key, journey, session, gatekeeper, region_id, region_url, stage, by_address FROM visits WHERE expires_at > $1 AND `+condition, until(0), value)
 }
 
 // open is all for the visits that give a right to read and write.

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/net/html/charset"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/bounded"
 )
@@ -52,7 +53,7 @@ func DecodeAsset(r io.Reader) (a asset.Asset, err error) {
 		return a, errors.New("the asset has no id")
 	}
 	creator, _, _ := strings.Cut(document.CreatorID, ";")
-	a.CreatorID, _ = uuid.Parse(creator) // OpenSimulator puts other things there too
+	a.CreatorID = agent.ParseID(creator) // OpenSimulator puts other things there too
 	a.Data, err = base64.StdEncoding.DecodeString(strings.TrimSpace(document.Data))
 	return a, err
 }

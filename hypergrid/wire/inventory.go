@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
@@ -116,7 +117,7 @@ func ParseItem(fields url.Values) (i inventory.Item, creatorData string, err err
 		}.Normal()},
 	}
 	creator, _, _ := strings.Cut(fields.Get("CreatorId"), ";")
-	i.Permissions.CreatorID, _ = uuid.Parse(creator) // old archives leave names there
+	i.Permissions.CreatorID = agent.ParseID(creator) // old archives leave names there
 	if r.err == nil && i.ID == uuid.Nil {
 		r.err = errors.New("the item has no id")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -88,7 +89,7 @@ func ParseLink(f xmlrpc.Fields) (l Link, err error) {
 }
 
 func parsePlace(f xmlrpc.Fields, handle atlas.Handle, name string) (atlas.Region, error) {
-	id, _ := uuid.Parse(f["uuid"])
+	id := agent.ParseID(f["uuid"])
 	size := uint64(atlas.CellSize)
 	if f["size_x"] != "" {
 		size, _ = strconv.ParseUint(f["size_x"], 10, 32)

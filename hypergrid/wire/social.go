@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -83,11 +84,11 @@ func ParseMessage(f xmlrpc.Fields) (m Message, err error) {
 	var fromErr, toErr error
 	m.From, fromErr = uuid.Parse(f["from_agent_id"])
 	m.To, toErr = uuid.Parse(f["to_agent_id"])
-	m.ID, _ = uuid.Parse(f["im_session_id"])
-	m.Region, _ = uuid.Parse(f["region_id"])
+	m.ID = agent.ParseID(f["im_session_id"])
+	m.Region = agent.ParseID(f["region_id"])
 	m.FromName, m.FromHome = f["from_agent_name"], f["from_agent_home"]
 	m.Text = strings.ReplaceAll(strings.ToValidUTF8(f["message"], ""), "\x00", "")
-	if m.Serial, _ = uuid.Parse(f[Serial]); f.True("again") {
+	if m.Serial = agent.ParseID(f[Serial]); f.True("again") {
 		m.Text, m.Again = strings.TrimPrefix(m.Text, repeatMark), true
 	}
 	dialog, dialogErr := base64.StdEncoding.DecodeString(f["dialog"])
@@ -118,6 +119,6 @@ func (f Friend) String() string {
 func ParseFriend(text string) Friend {
 	var parts [4]string
 	copy(parts[:], strings.SplitN(text, ";", len(parts)))
-	id, _ := uuid.Parse(parts[0])
+	id := agent.ParseID(parts[0])
 	return Friend{id, parts[1], parts[2], parts[3]}
 }

@@ -70,14 +70,10 @@ func Credit(ctx context.Context, tx store.Tx, maker agent.Identity) error {
 }
 
 func addForeigner(ctx context.Context, tx store.Tx, who agent.Identity, visited bool, onConflict string) (bool, error) {
-	result, err := tx.ExecContext(ctx, `INSERT INTO foreigners (id, first_name, last_name, home_url, visited)
+	rows, err := tx.Change(ctx, `INSERT INTO foreigners (id, first_name, last_name, home_url, visited)
 		SELECT CAST($1 AS TEXT), CAST($2 AS TEXT), CAST($3 AS TEXT), CAST($4 AS TEXT), CAST($5 AS BOOLEAN)
 		WHERE $4 <> '' AND NOT EXISTS (SELECT 1 FROM accounts WHERE id = $1) ON CONFLICT (id) DO `+onConflict,
 		who.ID, who.First, who.Last, who.HomeURL, visited)
-	if err != nil {
-		return false, err
-	}
-	rows, err := result.RowsAffected()
 	return rows > 0, err
 }
 

@@ -32,9 +32,7 @@ const (
 
 // SignUpMode returns how strangers may get an account.
 func (s *Service) SignUpMode(ctx context.Context) (SignUp, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) (SignUp, error) {
-		return store.One[SignUp](q.QueryRowContext(ctx, "SELECT COALESCE((SELECT mode FROM sign_up), $1)", string(Closed)))
-	})
+	return store.GetOne[SignUp](ctx, s.db, "SELECT COALESCE((SELECT mode FROM sign_up), $1)", string(Closed))
 }
 
 // SetSignUpMode changes it. Closing sign-up withdraws every invitation.
@@ -133,9 +131,7 @@ type Applicant struct {
 
 // Applicants returns those who wait, the longest first.
 func (s *Service) Applicants(ctx context.Context) ([]Applicant, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) ([]Applicant, error) {
-		return store.All(ctx, q, scanApplicant, "SELECT "+applicantColumns+" FROM applicants ORDER BY created_at, name_key")
-	})
+	return store.GetAll(ctx, s.db, scanApplicant, "SELECT "+applicantColumns+" FROM applicants ORDER BY created_at, name_key")
 }
 
 const applicantColumns = "id, first_name, last_name, password, note, created_at"

@@ -53,3 +53,12 @@ type Session struct {
 
 // A Viewer is what a login said of its program and its machine. Other grids ask for it, to ban by.
 type Viewer struct{ Version, Channel, MAC, ID0 string }
+
+// ParseID returns the nil id, which is nobody's, for text that is no UUID.
+func ParseID(text string) uuid.UUID {
+	id, err := uuid.Parse(text)
+	if err != nil {
+		return uuid.Nil
+	}
+	return id
+}

@@ -141,7 +141,7 @@ func (l *inventoryLoad) vet(ctx context.Context, q store.Querier) error {
 	}
 	err, before := l.cargo.dropUnproven(ctx, q), len(l.items)
 	l.items = slices.DeleteFunc(l.items, func(i filedItem) bool {
-		return hasAsset(i.Item) && !l.cargo.has(i.AssetID) && !asset.IsBuiltIn(i.AssetID)
+		return i.HasAsset() && !l.cargo.has(i.AssetID) && !asset.IsBuiltIn(i.AssetID)
 	})
 	l.report.noteCount("Items that were left out, since the archive does not have all their assets", before-len(l.items))
 	return err
@@ -236,7 +236,7 @@ func (l *inventoryLoad) add(ctx context.Context, tx store.Tx, item filedItem) (r
 		_, err = edit.Source(ctx, item.AssetID)
 	case item.AssetType == asset.FolderLink:
 		_, err = edit.Folder(ctx, item.AssetID)
-	case hasAsset(item.Item) && !l.cargo.has(item.AssetID):
+	case item.HasAsset() && !l.cargo.has(item.AssetID):
 		found, err = asset.Exists(ctx, tx, item.AssetID)
 	}
 	if errors.Is(err, inventory.ErrNoItem) || errors.Is(err, inventory.ErrNoFolder) {

@@ -119,7 +119,7 @@ func (s *inventorySave) item(ctx context.Context, path string, item inventory.It
 	file := fileOf(item)
 	file.CreatorData = s.creatorData(creator)
 	addDocument(s.packer, path+nodeName(item.Name, item.ID)+".xml", file)
-	if s.report.Items++; hasAsset(item) {
+	if s.report.Items++; item.HasAsset() {
 		s.needs.add(dependency.Need{ID: item.AssetID, Held: true})
 	}
 	return s.packer.err

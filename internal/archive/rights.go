@@ -84,7 +84,7 @@ func (r *rights) allowsItems(ctx context.Context, depth int, items ...inventory.
 		return true, nil
 	}
 	for _, item := range items {
-		if !hasAsset(item) {
+		if !item.HasAsset() {
 			continue
 		}
 		allowed, err := r.allowsPart(ctx, item.Permissions)
@@ -131,8 +131,4 @@ func (r *rights) lookInside(ctx context.Context, depth int, item inventory.Item)
 	}
 	prim.WholeOf(objects...).Unfold(item.Permissions)
 	return r.allowsObjects(ctx, depth, objects...)
-}
-
-func hasAsset(item inventory.Item) bool {
-	return !item.AssetType.IsLink() && item.AssetType != asset.CallingCard && item.AssetID != uuid.Nil
 }

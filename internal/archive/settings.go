@@ -171,7 +171,7 @@ func parseEnvironment(text string) (environment.Environment, error) {
 	e.Length = min(max(fields.Int("day_length"), environment.MinDayLength), environment.MaxDayLength)
 	e.Offset = (fields.Int("day_offset")%day + day) % day
 	if altitudes := fields.Array("track_altitudes"); len(altitudes) == len(e.Altitudes) {
-		e.Altitudes = [3]float32{altitudes.Float(0), altitudes.Float(1), altitudes.Float(2)}
+		e.Altitudes = altitudes.Vector()
 	}
 	if e.Day, err = environment.NewDay(fields.Map("day_cycle")); err != nil {
 		return e, err

@@ -18,12 +18,10 @@ const shelfBatch = 100
 // Bakes stay, since they soon go.
 func Shelve(ctx context.Context, db *store.DB) (moved int, err error) {
 	for after := ""; ; {
-		hashes, err := store.Get(ctx, db, func(q store.Querier) ([]string, error) {
-			return store.All(ctx, q, store.One[string], `SELECT hash FROM asset_blobs b
-				WHERE annex_key IS NULL AND encoding = 'raw' AND size >= 8192 AND hash > $1
-				AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_bakes ON asset_id = id WHERE hash = b.hash)
-				AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_drawings ON asset_id = id WHERE hash = b.hash) ORDER BY hash LIMIT $2`, after, shelfBatch)
-		})
+		hashes, err := store.GetAll(ctx, db, store.One[string], `SELECT hash FROM asset_blobs b
+			WHERE annex_key IS NULL AND encoding = 'raw' AND size >= 8192 AND hash > $1
+			AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_bakes ON asset_id = id WHERE hash = b.hash)
+			AND NOT EXISTS (SELECT 1 FROM assets JOIN asset_drawings ON asset_id = id WHERE hash = b.hash) ORDER BY hash LIMIT $2`, after, shelfBatch)
 		if err != nil || len(hashes) == 0 {
 			return moved, err
 		}
@@ -42,16 +40,12 @@ func shelve(ctx context.Context, db *store.DB, hash string) error {
 		return err
 	}
 	// A key is never used twice, so a late deletion cannot hit bytes that were stored again.
-	key, taken := hash+"-"+rand.Text()[:8], int64(0)
+	key := hash + "-" + rand.Text()[:8]
 	if err := db.Annex().Put(ctx, key, data); err != nil {
 		return err
 	}
-	err = db.Write(ctx, func(tx store.Tx) error {
-		result, err := tx.ExecContext(ctx, `UPDATE asset_blobs SET data = NULL, annex_key = $2 WHERE hash = $1 AND annex_key IS NULL`, hash, key)
-		if err == nil {
-			taken, err = result.RowsAffected()
-		}
-		return err
+	taken, err := store.Put(ctx, db, func(tx store.Tx) (int64, error) {
+		return tx.Change(ctx, `UPDATE asset_blobs SET data = NULL, annex_key = $2 WHERE hash = $1 AND annex_key IS NULL`, hash, key)
 	})
 	if err == nil && taken == 0 { // another machine was quicker
 		return db.Annex().Delete(ctx, key)

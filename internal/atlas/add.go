@@ -33,11 +33,7 @@ const (
 // Add stores a new region and returns it complete. A zero ID is generated, a zero Size is one cell,
 // and a zero Cell is the nearest free place to the oldest region.
 func (d *Directory) Add(ctx context.Context, region Region) (Region, error) {
-	err := d.db.Write(ctx, func(tx store.Tx) (err error) {
-		region, err = AddTx(ctx, tx, region)
-		return err
-	})
-	return region, err
+	return store.Put(ctx, d.db, func(tx store.Tx) (Region, error) { return AddTx(ctx, tx, region) })
 }
 
 // AddTx is Add within a transaction.

@@ -114,9 +114,7 @@ func vet(ctx context.Context, draft *store.DB) error {
 	} else if len(damage) > 0 {
 		return errors.New(damage[0])
 	}
-	accounts, err := store.Get(ctx, draft, func(q store.Querier) (int, error) {
-		return store.One[int](q.QueryRowContext(ctx, "SELECT count(*) FROM accounts"))
-	})
+	accounts, err := store.GetOne[int](ctx, draft, "SELECT count(*) FROM accounts")
 	if err == nil && accounts == 0 {
 		return errors.New("it holds no grid")
 	}

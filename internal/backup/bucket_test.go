@@ -81,10 +81,7 @@ func TestAssetsLiveInABucketAndComeAlongInABackup(t *testing.T) {
 		cases, err := audit.Unused(ctx, g.DB)
 		check(t, err)
 		check(t, audit.Collect(ctx, g.DB, cases))
-		check(t, g.DB.Write(ctx, func(tx store.Tx) error {
-			_, err := tx.ExecContext(ctx, "UPDATE asset_quarantine SET since = 0")
-			return err
-		}))
+		check(t, g.DB.Exec(ctx, "UPDATE asset_quarantine SET since = 0"))
 	}
 	if inBucket() != 1 {
 		t.Errorf("%d are left in the bucket after the collection", inBucket())

@@ -33,9 +33,7 @@ func Checkpoint(ctx context.Context, db *store.DB, servers func(context.Context)
 		if err != nil {
 			return err
 		}
-		answers, err := store.Get(ctx, db, func(q store.Querier) (int, error) {
-			return store.One[int](q.QueryRowContext(ctx, "SELECT count(*) FROM checkpoints WHERE id = $1 AND machine_id <> ''", id))
-		})
+		answers, err := store.GetOne[int](ctx, db, "SELECT count(*) FROM checkpoints WHERE id = $1 AND machine_id <> ''", id)
 		if err != nil || answers >= running {
 			return err
 		}
@@ -45,9 +43,7 @@ func Checkpoint(ctx context.Context, db *store.DB, servers func(context.Context)
 
 // Answer runs save if a checkpoint waits for this machine.
 func Answer(ctx context.Context, db *store.DB, machine uuid.UUID, save func(context.Context) error) error {
-	asked, err := store.Get(ctx, db, func(q store.Querier) ([]uuid.UUID, error) {
-		return store.All(ctx, q, store.One[uuid.UUID], "SELECT id FROM checkpoints EXCEPT SELECT id FROM checkpoints WHERE machine_id = $1", machine)
-	})
+	asked, err := store.GetAll(ctx, db, store.One[uuid.UUID], "SELECT id FROM checkpoints EXCEPT SELECT id FROM checkpoints WHERE machine_id = $1", machine)
 	if err != nil || len(asked) == 0 {
 		return err
 	}

@@ -22,9 +22,7 @@ const (
 
 // Attachments returns what someone was wearing when they were last in a region.
 func (s *Service) Attachments(ctx context.Context, who uuid.UUID) ([]*prim.Object, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) ([]*prim.Object, error) {
-		return store.All(ctx, q, scanObject, `SELECT data FROM attachments WHERE owner_id = $1`, who)
-	})
+	return store.GetAll(ctx, s.db, scanObject, `SELECT data FROM attachments WHERE owner_id = $1`, who)
 }
 
 func scanObject(row store.Row) (*prim.Object, error) {

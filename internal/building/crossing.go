@@ -42,9 +42,7 @@ func (s *Service) ReceiveStray(ctx context.Context, r *region.Region, id uuid.UU
 	}
 	// After the save, one that came and has gone is no longer stored.
 	return r.SaveThen(ctx, func(ctx context.Context) error {
-		data, err := store.Get(ctx, s.db, func(q store.Querier) ([]byte, error) {
-			return store.One[[]byte](q.QueryRowContext(ctx, `SELECT data FROM objects WHERE region_id = $1 AND id = $2`, r.Info().ID, id))
-		})
+		data, err := store.GetOne[[]byte](ctx, s.db, `SELECT data FROM objects WHERE region_id = $1 AND id = $2`, r.Info().ID, id)
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil
 		} else if err != nil {

@@ -79,10 +79,8 @@ func (c *Cluster) Join(ctx context.Context, address string) (config *tls.Config,
 // have the same settings. Each would otherwise expel the other, again and again.
 func (c *Cluster) refuseNamesake(ctx context.Context) error {
 	lastBeat := func() (int64, error) {
-		return store.Get(ctx, c.db, func(q store.Querier) (int64, error) {
-			return store.One[int64](q.QueryRowContext(ctx,
-				"SELECT COALESCE(max(alive_until), 0) FROM machines WHERE address = $1 AND alive_until > "+now, c.Self.Address))
-		})
+		return store.GetOne[int64](ctx, c.db,
+			"SELECT COALESCE(max(alive_until), 0) FROM machines WHERE address = $1 AND alive_until > "+now, c.Self.Address)
 	}
 	before, err := lastBeat()
 	if err != nil || before == 0 {
@@ -99,10 +97,7 @@ func (c *Cluster) refuseNamesake(ctx context.Context) error {
 // Leave gives up this machine's leases. It can write nothing afterwards.
 func (c *Cluster) Leave(ctx context.Context) error {
 	c.client.CloseIdleConnections()
-	err := c.db.Write(ctx, func(tx store.Tx) error {
-		_, err := tx.ExecContext(ctx, "DELETE FROM machines WHERE id = $1", c.Self.ID)
-		return err
-	})
+	err := c.db.Exec(ctx, "DELETE FROM machines WHERE id = $1", c.Self.ID)
 	if errors.Is(err, ErrExpelled) {
 		return nil
 	}

@@ -36,10 +36,7 @@ func (c *Cluster) Release(ctx context.Context, region uuid.UUID) error {
 	if c.Alone() {
 		return nil
 	}
-	return c.db.Write(ctx, func(tx store.Tx) error {
-		_, err := tx.ExecContext(ctx, "DELETE FROM leases WHERE region_id = $1 AND machine_id = $2", region, c.Self.ID)
-		return err
-	})
+	return c.db.Exec(ctx, "DELETE FROM leases WHERE region_id = $1 AND machine_id = $2", region, c.Self.ID)
 }
 
 // Place returns the machine that runs a region. For one that sleeps it is the machine with the

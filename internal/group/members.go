@@ -114,9 +114,7 @@ func (s *Service) Online(ctx context.Context, id uuid.UUID) (Roster, error) {
 // Overview returns a group with one person, if they are a member, and how many members it has.
 func (s *Service) Overview(ctx context.Context, id, person uuid.UUID) (r Roster, size int32, err error) {
 	if r, err = s.roster(ctx, id, "AND member_id = $2", person); err == nil {
-		size, err = store.Get(ctx, s.db, func(q store.Querier) (int32, error) {
-			return store.One[int32](q.QueryRowContext(ctx, `SELECT count(*) FROM group_members WHERE group_id = $1`, id))
-		})
+		size, err = store.GetOne[int32](ctx, s.db, `SELECT count(*) FROM group_members WHERE group_id = $1`, id)
 	}
 	return r, size, err
 }
@@ -151,16 +149,14 @@ type Memberships []Membership
 
 // Of returns someone's groups, by name.
 func (s *Service) Of(ctx context.Context, person uuid.UUID) (Memberships, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) (Memberships, error) {
-		return store.All(ctx, q, func(row store.Row) (in Membership, err error) {
-			var settings []byte
-			if err = row.Scan(append(in.Member.columns(), &in.Group.ID, &in.Group.Name, &in.Group.Home, &settings)...); err == nil {
-				err = json.Unmarshal(settings, &in.Group)
-			}
-			return in, err
-		}, `SELECT `+memberColumns+`, id, name, home_url, settings FROM group_members JOIN user_groups ON id = group_id
-			WHERE member_id = $1 ORDER BY name_key`, person)
-	})
+	return store.GetAll(ctx, s.db, func(row store.Row) (in Membership, err error) {
+		var settings []byte
+		if err = row.Scan(append(in.Member.columns(), &in.Group.ID, &in.Group.Name, &in.Group.Home, &settings)...); err == nil {
+			err = json.Unmarshal(settings, &in.Group)
+		}
+		return in, err
+	}, `SELECT `+memberColumns+`, id, name, home_url, settings FROM group_members JOIN user_groups ON id = group_id
+		WHERE member_id = $1 ORDER BY name_key`, person)
 }
 
 // Affiliation is what regions need to know of them.

@@ -79,9 +79,7 @@ func (c *change) keep(n *Notice) error {
 }
 
 func (s *Service) notices(ctx context.Context, condition string, id uuid.UUID) ([]Notice, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) ([]Notice, error) {
-		return store.All(ctx, q, store.JSON[Notice], `SELECT notice FROM group_notices WHERE `+condition, id)
-	})
+	return store.GetAll(ctx, s.db, store.JSON[Notice], `SELECT notice FROM group_notices WHERE `+condition, id)
 }
 
 // Notices returns those of a group, the newest first. The caller answers for the right to read them.

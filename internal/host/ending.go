@@ -49,8 +49,28 @@ func (g *guest) leave(how exit, reason string) {
 	defer g.arranging.Unlock()
 
 	links, _ := g.allLinks()
-	var last *atlas.Spot
-	var wornIn *region.Region
+	last, wornIn := g.closeLinks(links)
+	g.client.Finish()
+	g.lapse.Stop()
+	onlooker := g.isOnlooker()
+	if how != turnedAway && !onlooker {
+		if !g.host.config.Cluster.Alone() {
+			g.onceSettledAbroad(g.endSightUnlessBack)
+		}
+		if err := g.recordExit(last, wornIn); err != nil {
+			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
+		}
+		g.host.config.Border.Left(g.client.Agent.Identity, how == wentAbroad)
+	}
+	g.host.mu.Lock()
+	delete(g.host.guests, g.client.Agent.ID)
+	g.host.mu.Unlock()
+
+	g.bidFarewell(links, how, reason, onlooker)
+}
+
+// closeLinks returns where the avatar stood, and its region if it wore anything. Either may be nil.
+func (g *guest) closeLinks(links []*link) (last *atlas.Spot, wornIn *region.Region) {
 	for _, l := range links {
 		l.call(func(tx *region.Tx) {
 			l.session.Withdraw(tx)
@@ -62,24 +82,11 @@ func (g *guest) leave(how exit, reason string) {
 		})
 		l.close()
 	}
-	g.client.Finish()
-	g.lapse.Stop()
-	onlooker := g.isOnlooker()
-	if how != turnedAway && !onlooker {
-		if !g.host.config.Cluster.Alone() {
-			g.onceSettledAbroad(g.endSightUnlessBack)
-		}
-		if err := g.recordExit(last, wornIn); err != nil {
-			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
-		}
-	}
-	if how != turnedAway && !onlooker {
-		g.host.config.Border.Left(g.client.Agent.Identity, how == wentAbroad)
-	}
-	g.host.mu.Lock()
-	delete(g.host.guests, g.client.Agent.ID)
-	g.host.mu.Unlock()
+	return last, wornIn
+}
 
+// bidFarewell lets go of the regions, and tells the viewer by each circuit what it needs to know.
+func (g *guest) bidFarewell(links []*link, how exit, reason string, onlooker bool) {
 	_, main := g.allLinks()
 	for _, l := range links {
 		l.release()

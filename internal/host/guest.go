@@ -16,9 +16,6 @@ import (
 	"github.com/skerry-grid/skerry/region/session"
 )
 
-// firstArrivalLimit allows for a viewer that is slow to start after its login was answered.
-const firstArrivalLimit = 2 * time.Minute
-
 // A guest is one login for as long as it is on this host, with its links to regions.
 type guest struct {
 	host   *Host
@@ -87,25 +84,4 @@ func (g *guest) allLinks() (all []*link, main *link) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return slices.Collect(maps.Values(g.links)), g.main
-}
-
-func (g *guest) expect(ctx context.Context, arrival travel.Arrival) (travel.Ticket, error) {
-	g.arranging.Lock()
-	defer g.arranging.Unlock()
-	l := g.link(arrival.Spot.Region)
-	if l == nil {
-		var err error
-		if l, err = g.open(ctx, arrival.Spot.Region, g.host.ports.await); err != nil {
-			return travel.Ticket{}, err
-		}
-	}
-	return l.expect(ctx, arrival)
-}
-
-func (g *guest) awaitFirstArrival(ticket travel.Ticket) {
-	ctx, cancel := context.WithTimeout(g.life, firstArrivalLimit)
-	defer cancel()
-	if ticket.Await(ctx) != nil {
-		g.end(kicked, "Your viewer did not reach the region.")
-	}
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/cluster"
-	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/wardrobe"
@@ -77,83 +76,6 @@ func New(config Config, registerer prometheus.Registerer) *Host {
 	h.defineMethods(config.Cluster)
 	h.defineConvoys(config.Cluster)
 	return h
-}
-
-// Expect prepares a region, on whichever machine runs it, for an agent whose presence is stored.
-func (h *Host) Expect(ctx context.Context, arrival travel.Arrival) (travel.Ticket, error) {
-	if err := h.config.Border.Admit(ctx, arrival.Agent.Identity, arrival.Spot.Region); err != nil {
-		return travel.Ticket{}, err
-	}
-	machine, err := h.config.Cluster.Place(ctx, arrival.Spot.Region)
-	if err != nil {
-		return travel.Ticket{}, err
-	}
-	if machine != h.config.Cluster.Self {
-		return h.expectOn(ctx, machine, arrival)
-	}
-	return h.expectHere(ctx, arrival, origin{})
-}
-
-func (h *Host) expectHere(ctx context.Context, arrival travel.Arrival, from origin) (travel.Ticket, error) {
-	if err := h.config.Presence.Verify(ctx, arrival.Agent); err != nil {
-		return travel.Ticket{}, err
-	}
-	g, isNew, err := h.guestFor(ctx, arrival, from)
-	if err != nil {
-		return travel.Ticket{}, err
-	}
-	if isNew && !arrival.Agent.IsVisitor() { // never those that another grid sends back
-		arrival.Attachments, err = h.config.Building.Attachments(ctx, arrival.Agent.ID)
-	}
-	var ticket travel.Ticket
-	if err == nil {
-		ticket, err = g.expect(ctx, arrival)
-	}
-	if isNew && err != nil {
-		<-g.end(turnedAway, "")
-	} else if from.Onlooker {
-		g.lapse.Reset(lapseLimit)
-	} else if isNew {
-		contain.Go(func() { g.awaitFirstArrival(ticket) })
-	}
-	return ticket, err
-}
-
-func (h *Host) guestFor(ctx context.Context, arrival travel.Arrival, from origin) (g *guest, isNew bool, err error) {
-	if g = h.guest(arrival.Agent.ID); g != nil {
-		if g.client.Agent.SessionID == arrival.Agent.SessionID && g.life.Err() == nil {
-			return g, false, nil
-		}
-		if err := h.evictHere(ctx, arrival.Agent.ID, "You have logged in from somewhere else."); err != nil {
-			return nil, false, err
-		}
-	}
-	if arrival.Appearance == nil {
-		stored, err := h.config.Wardrobe.Load(ctx, arrival.Agent.ID)
-		if err != nil {
-			return nil, false, err
-		}
-		arrival.Appearance = &stored
-	}
-	groups, err := h.config.Affiliation(ctx, arrival.Agent.ID)
-	if err != nil {
-		return nil, false, err
-	}
-	arrival.Agent.Identity = arrival.Agent.Affiliated(groups)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.closing {
-		return nil, false, errClosing
-	}
-	if g = h.guests[arrival.Agent.ID]; g != nil { // as when a look over the border has been quicker
-		if g.client.Agent.SessionID == arrival.Agent.SessionID && g.life.Err() == nil {
-			return g, false, nil
-		}
-		return nil, false, errArriving
-	}
-	g = newGuest(h, session.NewClient(arrival.Agent, *arrival.Appearance), from)
-	h.guests[arrival.Agent.ID] = g
-	return g, true, nil
 }
 
 func (h *Host) guest(agentID uuid.UUID) *guest {

@@ -41,10 +41,10 @@ type link struct {
 	unwelcome atomic.Bool
 
 	// Guarded by the guest's mu.
-	open    bool   // from the session's start until its end
-	severed bool   // the circuit has ended
-	settled bool   // the viewer knows that its avatar is here
-	visit   *visit // nil unless the avatar is expected
+	open     bool         // from the session's start until its end
+	severed  bool         // the circuit has ended
+	settled  bool         // the viewer knows that its avatar is here
+	expected *expectation // nil unless the avatar is expected
 }
 
 // open makes a link. The guest's arranging lock is held.
@@ -94,7 +94,7 @@ func (l *link) admit(from netip.AddrPort, hello msg.UseCircuitCodeCircuitCode, c
 		return nil
 	}
 	g.mu.Lock()
-	vacant := g.links[l.info.ID] == l && l.visit != nil || l.wasOpened() && l.session.Circuit() == nil
+	vacant := g.links[l.info.ID] == l && l.expected != nil || l.wasOpened() && l.session.Circuit() == nil
 	known, first := false, false
 	if vacant {
 		known, first = g.knows(from.Addr())
@@ -124,7 +124,7 @@ func isClosed(c <-chan struct{}) bool {
 // Connected greets a viewer that looks in from next door. One that arrives is greeted as it does.
 func (l *link) Connected() {
 	l.guest.mu.Lock()
-	open, expected := l.open, l.visit != nil
+	open, expected := l.open, l.expected != nil
 	l.severed = false
 	l.guest.mu.Unlock()
 	if !open {

@@ -92,7 +92,7 @@ func (g *guest) drop(l *link) {
 // dropIdle closes a link unless the avatar is there or on its way. The arranging lock is held.
 func (g *guest) dropIdle(l *link) {
 	g.mu.Lock()
-	idle := l != g.main && l.visit == nil
+	idle := l != g.main && l.expected == nil
 	g.mu.Unlock()
 	if idle && l.close() {
 		l.dismiss()

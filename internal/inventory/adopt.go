@@ -16,7 +16,7 @@ import (
 // Adopt replaces all that the owner has with the folders of an inventory of another grid, however
 // unsound. It returns the id here of each, and those that it had to put in Lost And Found.
 func (e Editor) Adopt(ctx context.Context, folders []Folder) (ids map[uuid.UUID]uuid.UUID, strays []Folder, err error) {
-	if _, err := e.execute(ctx, `DELETE FROM attachments WHERE owner_id = $1`, e.owner); err != nil {
+	if _, err := e.tx.Change(ctx, `DELETE FROM attachments WHERE owner_id = $1`, e.owner); err != nil {
 		return nil, nil, err
 	}
 	if err := e.clear(ctx); err != nil {
@@ -41,7 +41,7 @@ func (e Editor) Adopt(ctx context.Context, folders []Folder) (ids map[uuid.UUID]
 			}
 		}
 	}
-	_, err = e.execute(ctx, `UPDATE inventories SET root_id = $2, entries = $3 WHERE owner_id = $1`, e.owner, a.system[Root], len(a.ids))
+	_, err = e.tx.Change(ctx, `UPDATE inventories SET root_id = $2, entries = $3 WHERE owner_id = $1`, e.owner, a.system[Root], len(a.ids))
 	return a.ids, strays, err
 }
 

@@ -44,7 +44,7 @@ func (e Editor) insertFolder(ctx context.Context, f Folder) (Folder, error) {
 		f.ID = uuid.New()
 	}
 	f.OwnerID, f.Name, f.Version = e.owner, CleanText(f.Name), 1
-	rows, err := e.execute(ctx, `INSERT INTO inventory_folders (`+folderColumns+`) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING`,
+	rows, err := e.tx.Change(ctx, `INSERT INTO inventory_folders (`+folderColumns+`) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING`,
 		f.ID, f.OwnerID, f.ParentID, f.Name, f.Type, f.Version)
 	if err == nil && (rows == 0 || library().contents[f.ID] != nil) {
 		err = ErrIDTaken
@@ -72,7 +72,7 @@ func (e Editor) UpdateFolder(ctx context.Context, want Folder) error {
 	if want.Type != Outfit {
 		want.Type = Plain
 	}
-	_, err = e.execute(ctx, `UPDATE inventory_folders SET name = $2, type = $3 WHERE id = $1`, want.ID, CleanText(want.Name), want.Type)
+	_, err = e.tx.Change(ctx, `UPDATE inventory_folders SET name = $2, type = $3 WHERE id = $1`, want.ID, CleanText(want.Name), want.Type)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (e Editor) MoveFolder(ctx context.Context, id, parent uuid.UUID) error {
 	} else if len(path)+height > MaxDepth {
 		return ErrTooDeep
 	}
-	if _, err := e.execute(ctx, `UPDATE inventory_folders SET parent_id = $2 WHERE id = $1`, id, parent); err != nil {
+	if _, err := e.tx.Change(ctx, `UPDATE inventory_folders SET parent_id = $2 WHERE id = $1`, id, parent); err != nil {
 		return err
 	}
 	return e.touch(ctx, folder.ParentID, parent)
@@ -132,11 +132,11 @@ func (e Editor) deleteTree(ctx context.Context, top uuid.UUID, fromDepth int, ch
 	if err := e.refuseWorn(ctx, subtree, `folder_id IN (SELECT folder FROM tree)`, top); err != nil {
 		return err
 	}
-	items, err := e.execute(ctx, subtree+`DELETE FROM inventory_items WHERE folder_id IN (SELECT folder FROM tree)`, e.owner, top)
+	items, err := e.tx.Change(ctx, subtree+`DELETE FROM inventory_items WHERE folder_id IN (SELECT folder FROM tree)`, e.owner, top)
 	if err != nil {
 		return err
 	}
-	folders, err := e.execute(ctx, subtree+`DELETE FROM inventory_folders WHERE id IN (SELECT folder FROM tree WHERE depth >= $3)`, e.owner, top, fromDepth)
+	folders, err := e.tx.Change(ctx, subtree+`DELETE FROM inventory_folders WHERE id IN (SELECT folder FROM tree WHERE depth >= $3)`, e.owner, top, fromDepth)
 	if err != nil {
 		return err
 	}

@@ -21,14 +21,6 @@ type Editor struct {
 // Edit starts an Editor.
 func Edit(tx store.Tx, owner uuid.UUID) Editor { return Editor{Read(tx, owner), tx} }
 
-func (e Editor) execute(ctx context.Context, query string, args ...any) (rows int64, err error) {
-	result, err := e.tx.ExecContext(ctx, query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
 // versionStep is more than one because viewers raise their cached versions themselves, and count
 // some changes twice. With steps of one, a change made while a viewer is away could arrive at the
 // very version that it has cached, and it would never show.
@@ -37,7 +29,7 @@ const versionStep = 16
 // touch raises the versions of folders, which must be the owner's.
 func (e Editor) touch(ctx context.Context, folders ...uuid.UUID) error {
 	for _, id := range folders {
-		if rows, err := e.execute(ctx, `UPDATE inventory_folders SET version = version + $3 WHERE id = $1 AND owner_id = $2`, id, e.owner, versionStep); err != nil {
+		if rows, err := e.tx.Change(ctx, `UPDATE inventory_folders SET version = version + $3 WHERE id = $1 AND owner_id = $2`, id, e.owner, versionStep); err != nil {
 			return err
 		} else if rows == 0 {
 			return ErrNoFolder
@@ -51,7 +43,7 @@ func (e Editor) account(ctx context.Context, folder uuid.UUID, entries int64) er
 	if err := e.touch(ctx, folder); err != nil {
 		return err
 	}
-	rows, err := e.execute(ctx, `UPDATE inventories SET entries = entries + $2 WHERE owner_id = $1 AND entries + $2 <= $3`, e.owner, entries, MaxEntries)
+	rows, err := e.tx.Change(ctx, `UPDATE inventories SET entries = entries + $2 WHERE owner_id = $1 AND entries + $2 <= $3`, e.owner, entries, MaxEntries)
 	if err == nil && rows == 0 {
 		return ErrFull
 	}
@@ -120,7 +112,7 @@ func (e Editor) RemoveItem(ctx context.Context, id uuid.UUID) (Item, error) {
 	if err := e.refuseWorn(ctx, "", `item_id = $2`, id); err != nil {
 		return Item{}, err
 	}
-	if _, err := e.execute(ctx, `DELETE FROM inventory_items WHERE id = $1`, id); err != nil {
+	if _, err := e.tx.Change(ctx, `DELETE FROM inventory_items WHERE id = $1`, id); err != nil {
 		return Item{}, err
 	}
 	return item, e.account(ctx, item.FolderID, -1)

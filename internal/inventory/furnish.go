@@ -12,7 +12,7 @@ import (
 // Furnish makes a new resident's inventory: the system folders, and the starter outfit, worn.
 func Furnish(ctx context.Context, tx store.Tx, owner uuid.UUID) error {
 	e, root := Edit(tx, owner), Folder{ID: uuid.New(), Name: "My Inventory", Type: Root}
-	_, err := e.execute(ctx, `INSERT INTO inventories (owner_id, root_id, entries) VALUES ($1, $2, $3)`, owner, root.ID, 1+len(systemFolders))
+	_, err := e.tx.Change(ctx, `INSERT INTO inventories (owner_id, root_id, entries) VALUES ($1, $2, $3)`, owner, root.ID, 1+len(systemFolders))
 	if err != nil {
 		return err
 	}

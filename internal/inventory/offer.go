@@ -53,9 +53,9 @@ func (v View) giftAllowance(ctx context.Context, giver uuid.UUID) (allowance int
 // RecordOffer notes a gift of so many items and folders, which its recipient may then answer.
 func (e Editor) RecordOffer(ctx context.Context, o *Offer, entries int) error {
 	o.Given = time.Now().Unix()
-	_, err := e.execute(ctx, `DELETE FROM inventory_gifts WHERE recipient_id = $1 AND told AND given_at < $2`, e.owner, time.Now().Add(-offerLife).Unix())
+	_, err := e.tx.Change(ctx, `DELETE FROM inventory_gifts WHERE recipient_id = $1 AND told AND given_at < $2`, e.owner, time.Now().Add(-offerLife).Unix())
 	if err == nil {
-		_, err = e.execute(ctx, `INSERT INTO inventory_gifts (`+offerColumns+`, entries, told, answered) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, false, false)`,
+		_, err = e.tx.Change(ctx, `INSERT INTO inventory_gifts (`+offerColumns+`, entries, told, answered) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, false, false)`,
 			o.ID, o.RecipientID, o.GiverID, o.GiverName, o.Name, o.Type, o.Given, entries)
 	}
 	return err
@@ -70,7 +70,7 @@ func (v View) UntoldOffers(ctx context.Context) ([]Offer, error) {
 // MarkTold records that the owner has been shown offers.
 func (e Editor) MarkTold(ctx context.Context, offers ...Offer) error {
 	for _, offer := range offers {
-		if _, err := e.execute(ctx, `UPDATE inventory_gifts SET told = true WHERE id = $1 AND recipient_id = $2`, offer.ID, e.owner); err != nil {
+		if _, err := e.tx.Change(ctx, `UPDATE inventory_gifts SET told = true WHERE id = $1 AND recipient_id = $2`, offer.ID, e.owner); err != nil {
 			return err
 		}
 	}

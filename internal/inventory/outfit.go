@@ -59,11 +59,11 @@ func (v View) ActiveGestures(ctx context.Context) ([]Item, error) {
 // SetGestureActive does nothing for an id that is not one of the owner's gestures.
 func (e Editor) SetGestureActive(ctx context.Context, id uuid.UUID, active bool) (err error) {
 	if active {
-		_, err = e.execute(ctx, `INSERT INTO active_gestures (item_id, owner_id)
+		_, err = e.tx.Change(ctx, `INSERT INTO active_gestures (item_id, owner_id)
 			SELECT id, owner_id FROM inventory_items WHERE id = $1 AND owner_id = $2 AND asset_type = $3
 			ON CONFLICT DO NOTHING`, id, e.owner, asset.Gesture)
 	} else {
-		_, err = e.execute(ctx, `DELETE FROM active_gestures WHERE item_id = $1 AND owner_id = $2`, id, e.owner)
+		_, err = e.tx.Change(ctx, `DELETE FROM active_gestures WHERE item_id = $1 AND owner_id = $2`, id, e.owner)
 	}
 	return err
 }

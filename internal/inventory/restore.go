@@ -5,8 +5,6 @@ import (
 	"errors"
 
 	"github.com/google/uuid"
-
-	"github.com/skerry-grid/skerry/internal/store"
 )
 
 // restoredID gives what comes from an archive its own id if that is free, or else one made from
@@ -16,8 +14,7 @@ func (e Editor) restoredID(ctx context.Context, id uuid.UUID, here func(uuid.UUI
 		if _, inLibrary := library().items[id]; inLibrary || library().contents[id] != nil || id == uuid.Nil {
 			continue
 		}
-		taken, err := store.One[bool](e.tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM inventory_items WHERE id = $1)
-			OR EXISTS (SELECT 1 FROM inventory_folders WHERE id = $1)`, id))
+		taken, err := Exists(ctx, e.tx, id)
 		if err != nil || !taken {
 			return id, false, err
 		}

@@ -63,15 +63,11 @@ func (s *Service) ActiveGestures(ctx context.Context, owner uuid.UUID) ([]Item, 
 }
 
 // Give is Give in a commit of its own.
-func (s *Service) Give(ctx context.Context, from agent.Identity, to, id uuid.UUID, isFolder bool) (gift Gift, err error) {
+func (s *Service) Give(ctx context.Context, from agent.Identity, to, id uuid.UUID, isFolder bool) (Gift, error) {
 	if err := s.SecureGift(ctx, from, id, isFolder); err != nil {
 		return Gift{}, err
 	}
-	err = s.db.Write(ctx, func(tx store.Tx) (err error) {
-		gift, err = Give(ctx, tx, from, to, id, isFolder)
-		return err
-	})
-	return gift, err
+	return store.Put(ctx, s.db, func(tx store.Tx) (Gift, error) { return Give(ctx, tx, from, to, id, isFolder) })
 }
 
 // Open is Item.Open.

@@ -112,7 +112,7 @@ func (e Editor) Replace(ctx context.Context, t Tree) (stored Tree, err error) {
 		}
 		stored.Items = append(stored.Items, item)
 	}
-	_, err = e.execute(ctx, `UPDATE inventories SET root_id = $2, entries = $3 WHERE owner_id = $1`,
+	_, err = e.tx.Change(ctx, `UPDATE inventories SET root_id = $2, entries = $3 WHERE owner_id = $1`,
 		e.owner, stored.Folders[0].ID, len(stored.Folders)+len(stored.Items))
 	return stored, err
 }
@@ -123,11 +123,11 @@ func (e Editor) clear(ctx context.Context) error {
 		`inventory_items WHERE folder_id IN (SELECT id FROM inventory_folders WHERE owner_id = $1)`,
 		`inventory_folders WHERE owner_id = $1`, `inventories WHERE owner_id = $1`,
 	} {
-		if _, err := e.execute(ctx, `DELETE FROM `+table, e.owner); err != nil {
+		if _, err := e.tx.Change(ctx, `DELETE FROM `+table, e.owner); err != nil {
 			return err
 		}
 	}
-	_, err := e.execute(ctx, `INSERT INTO inventories (owner_id, root_id, entries) VALUES ($1, '', 0)`, e.owner)
+	_, err := e.tx.Change(ctx, `INSERT INTO inventories (owner_id, root_id, entries) VALUES ($1, '', 0)`, e.owner)
 	return err
 }
 
@@ -163,7 +163,7 @@ func (e Editor) placeFolders(ctx context.Context, folders []Folder, stored *Tree
 			f.Type = Plain
 		}
 		f.OwnerID, f.Name = e.owner, CleanText(f.Name)
-		rows, err := e.execute(ctx, `INSERT INTO inventory_folders (`+folderColumns+`) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING`,
+		rows, err := e.tx.Change(ctx, `INSERT INTO inventory_folders (`+folderColumns+`) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING`,
 			f.ID, f.OwnerID, f.ParentID, f.Name, f.Type, f.Version)
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 )
 
@@ -163,6 +164,9 @@ func (a Array) At(i int) Value {
 
 // Float is the part of a vector at i.
 func (a Array) Float(i int) float32 { return float32(AsReal(a.At(i))) }
+
+// Vector is the first three elements, each as by Float.
+func (a Array) Vector() mgl32.Vec3 { return mgl32.Vec3{a.Float(0), a.Float(1), a.Float(2)} }
 
 func appendReal(dst []byte, number float64) []byte {
 	switch {

@@ -78,7 +78,7 @@ func (d *dresser) attach(ctx context.Context, point, items string) error {
 
 // putOn links an item into the current outfit, unless fasten refuses it.
 func (d *dresser) putOn(ctx context.Context, written string, fasten func(inventory.Item) error) error {
-	id, _ := uuid.Parse(written)
+	id := agent.ParseID(written)
 	if id == uuid.Nil {
 		return nil
 	}

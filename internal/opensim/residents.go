@@ -131,9 +131,7 @@ func (im *importer) wants(ctx context.Context, who agent.Identity) (bool, error)
 	case !errors.Is(err, account.ErrNotFound):
 		return false, err
 	}
-	visiting, err := store.Get(ctx, im.grid.DB, func(q store.Querier) (bool, error) {
-		return store.One[bool](q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM presence WHERE agent_id = $1)`, who.ID))
-	})
+	visiting, err := store.GetOne[bool](ctx, im.grid.DB, `SELECT EXISTS (SELECT 1 FROM presence WHERE agent_id = $1)`, who.ID)
 	if visiting {
 		return false, errors.New("they are here as a visitor: import again when they have left")
 	}

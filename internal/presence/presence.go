@@ -110,12 +110,5 @@ func Vacate(ctx context.Context, tx store.Tx, region uuid.UUID) error {
 }
 
 func (s *Service) exec(ctx context.Context, query string, args ...any) (changed int64, err error) {
-	err = s.db.Write(ctx, func(tx store.Tx) error {
-		result, err := tx.ExecContext(ctx, query, args...)
-		if err == nil {
-			changed, err = result.RowsAffected()
-		}
-		return err
-	})
-	return changed, err
+	return store.Put(ctx, s.db, func(tx store.Tx) (int64, error) { return tx.Change(ctx, query, args...) })
 }

@@ -16,9 +16,7 @@ const ErrTooManyNotes = agent.Refusal("You may keep notes about at most 10,000 p
 
 // Note returns what one person has written about another, or "".
 func (s *Service) Note(ctx context.Context, writer, subject uuid.UUID) (string, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) (string, error) {
-		return store.One[string](q.QueryRowContext(ctx, `SELECT coalesce(max(note), '') FROM profile_notes WHERE writer_id = $1 AND subject_id = $2`, writer, subject))
-	})
+	return store.GetOne[string](ctx, s.db, `SELECT coalesce(max(note), '') FROM profile_notes WHERE writer_id = $1 AND subject_id = $2`, writer, subject)
 }
 
 // SetNote replaces a note. An empty one is deleted.

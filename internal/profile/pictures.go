@@ -59,7 +59,5 @@ func publishPictures(ctx context.Context, tx store.Tx, resident uuid.UUID) error
 
 // IsPublic reports whether an asset is a picture that a resident has published.
 func (s *Service) IsPublic(ctx context.Context, assetID uuid.UUID) (bool, error) {
-	return store.Get(ctx, s.db, func(q store.Querier) (bool, error) {
-		return store.One[bool](q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM profile_pictures WHERE asset_id = $1)`, assetID))
-	})
+	return store.GetOne[bool](ctx, s.db, `SELECT EXISTS (SELECT 1 FROM profile_pictures WHERE asset_id = $1)`, assetID)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/host"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -35,7 +36,7 @@ type answer struct {
 
 func (in Inbound) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, world.URLPrefix), "/")
-	address, _ := uuid.Parse(name) // what is no id is no script's
+	address := agent.ParseID(name) // what is no id is no script's
 	regionID, open := in.Services.RegionOf(address)
 	if !open {
 		http.NotFound(w, r)

@@ -14,10 +14,8 @@ func (g Grid) Revoke(ctx context.Context, of world.Trust, permissions int32, at 
 }
 
 func (g Grid) RevokedSince(ctx context.Context, of world.Trust, since int64) (revoked int32, err error) {
-	all, err := store.Get(ctx, g.DB, func(q store.Querier) ([]int32, error) {
-		return store.All(ctx, q, store.One[int32], `SELECT permissions FROM script_revocations
-			WHERE granter_id = $1 AND owner_id = $2 AND source_id = $3 AND revoked_at >= $4`, of.Granter, of.Owner, of.Source, since)
-	})
+	all, err := store.GetAll(ctx, g.DB, store.One[int32], `SELECT permissions FROM script_revocations
+		WHERE granter_id = $1 AND owner_id = $2 AND source_id = $3 AND revoked_at >= $4`, of.Granter, of.Owner, of.Source, since)
 	for _, permissions := range all {
 		revoked |= permissions
 	}

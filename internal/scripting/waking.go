@@ -45,9 +45,7 @@ type alarm struct {
 
 // Run wakes the regions whose scripts had work when the server last stopped, and lasts for Life.
 func (w *Waker) Run() {
-	ids, err := store.Get(w.Life, w.DB, func(q store.Querier) ([]uuid.UUID, error) {
-		return store.All(w.Life, q, store.One[uuid.UUID], `SELECT region_id FROM scripted_regions`)
-	})
+	ids, err := store.GetAll(w.Life, w.DB, store.One[uuid.UUID], `SELECT region_id FROM scripted_regions`)
 	if err != nil && w.Life.Err() == nil {
 		slog.Error("the regions with scripts at work cannot be listed", "error", err)
 	}

@@ -60,7 +60,7 @@ func matching(expression, text string) *statement {
 
 func page[T any](ctx context.Context, s *Service, scan func(store.Row) (T, error), from string, st *statement, order string, start, limit int32) ([]T, error) {
 	query := fmt.Sprintf("%s WHERE %s ORDER BY %s LIMIT %d OFFSET %d", from, strings.Join(st.conditions, " AND "), order, limit, max(start, 0))
-	return store.Get(ctx, s.db, func(q store.Querier) ([]T, error) { return store.All(ctx, q, scan, query, st.args...) })
+	return store.GetAll(ctx, s.db, scan, query, st.args...)
 }
 
 // People finds residents by their names and display names, and after them people who have visited.

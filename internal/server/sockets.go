@@ -85,19 +85,24 @@ func (n Network) listen(ctx context.Context, dataDir string, settings config.Con
 		}
 		s.opened = append(s.opened, s.peers)
 	}
+	return s, s.takeAddress(ctx, dataDir, settings, bound)
+}
+
+// takeAddress works out how others reach the bound port, and puts it behind TLS if that is set up.
+func (s *sockets) takeAddress(ctx context.Context, dataDir string, settings config.Config, bound netip.AddrPort) error {
 	base, err := settings.BaseURL(bound.Port())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.gridURL = base.String()
 	if s.address, err = reach.NewAddress(ctx, settings, bound, net.DefaultResolver); err != nil {
-		return nil, err
+		return err
 	}
 	secure, err := reach.TLS(settings, dataDir, base.Hostname(), s.address.URL.Hostname())
 	if secure != nil {
 		s.web = tls.NewListener(s.web, secure)
 	}
-	return s, err
+	return err
 }
 
 // abandon closes the ports of a server that did not start. One that did closes each as it stops.

@@ -114,12 +114,26 @@ func (s *Service) step(ctx context.Context, now time.Time) error {
 		}
 		s.checker.own = s.presence.node.Fingerprint()
 	}
-	p, own := s.presence, &roster{Peer: s.presence.address, Regions: []rosterEntry{}}
-	if own.Nodes, err = s.config.Store.fingerprints(ctx); err != nil {
+	claims, standIns, err := s.declare(ctx, choices)
+	if err != nil {
 		return err
 	}
-	var claims []Claim
-	var words []word
+	p := s.presence
+	trouble := errors.Join(p.represent(claims), p.enter(ctx, now), p.checkAnswers(now))
+
+	met, err := s.listen(ctx, now, standIns)
+	if err != nil {
+		return err
+	}
+	return errors.Join(trouble, p.remember(ctx, now, met), s.draw(ctx, now, choices))
+}
+
+// declare publishes the roster. It returns the claims to make, and our own word for each stand-in.
+func (s *Service) declare(ctx context.Context, choices Choices) (claims []Claim, words []word, err error) {
+	own := &roster{Peer: s.presence.address, Regions: []rosterEntry{}}
+	if own.Nodes, err = s.config.Store.fingerprints(ctx); err != nil {
+		return nil, nil, err
+	}
 	for _, published := range choices.Published {
 		published.Gatekeeper = s.config.Gatekeeper
 		claims = append(claims, published.Claim)
@@ -131,23 +145,25 @@ func (s *Service) step(ctx context.Context, now time.Time) error {
 		}
 	}
 	s.roster.Store(own) // before anyone hears a claim and comes to check it
-	trouble := errors.Join(p.represent(claims), p.enter(ctx, now), p.checkAnswers(now))
+	return claims, words, nil
+}
 
+// listen has the neighbours' claims checked along with our own words, and returns the peers that told the truth.
+func (s *Service) listen(ctx context.Context, now time.Time, words []word) (met []netip.AddrPort, err error) {
 	rules, err := s.config.Rules.List(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	heard, speakers := p.survey()
+	heard, speakers := s.presence.survey()
 	heard = slices.DeleteFunc(heard, func(w word) bool { return keepsOut(rules, w.Gatekeeper) })
 	s.checker.hear(now, append(words, heard...))
 	s.checker.inquire(ctx, now)
-	var met []netip.AddrPort
 	for _, w := range heard {
 		if s.checker.isConfirmed(w) {
 			met = append(met, speakers[w.node])
 		}
 	}
-	return errors.Join(trouble, p.remember(ctx, now, met), s.draw(ctx, now, choices))
+	return met, nil
 }
 
 // keepsOut reports whether the operator has barred a grid by name from every region.

@@ -64,11 +64,7 @@ func (s Store) StandDown(ctx context.Context, region hypergrid.Address) error {
 
 func (s Store) withdraw(ctx context.Context, statement string, args ...any) error {
 	return s.DB.Write(ctx, func(tx store.Tx) error {
-		result, err := tx.ExecContext(ctx, statement, args...)
-		if err != nil {
-			return err
-		}
-		count, err := result.RowsAffected()
+		count, err := tx.Change(ctx, statement, args...)
 		if err == nil && count == 0 {
 			return errors.New("this grid has not put that region on the shared map")
 		}

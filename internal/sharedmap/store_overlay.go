@@ -43,12 +43,7 @@ func (s Store) Peers(ctx context.Context) ([]string, error) {
 }
 
 func (s Store) column(ctx context.Context, query string) ([]string, error) {
-	return store.Get(ctx, s.DB, func(q store.Querier) ([]string, error) {
-		return store.All(ctx, q, func(row store.Row) (text string, err error) {
-			err = row.Scan(&text)
-			return text, err
-		}, query)
-	})
+	return store.GetAll(ctx, s.DB, store.One[string], query)
 }
 
 // A Sighting is another grid's region that a server has heard of.
@@ -61,12 +56,10 @@ type Sighting struct {
 func (s Store) Sightings(ctx context.Context) ([]Sighting, error) { return s.sightings(ctx, "") }
 
 func (s Store) sightings(ctx context.Context, where string, args ...any) ([]Sighting, error) {
-	return store.Get(ctx, s.DB, func(q store.Querier) ([]Sighting, error) {
-		return store.All(ctx, q, func(row store.Row) (s Sighting, err error) {
-			err = row.Scan(&s.Gatekeeper, &s.Name, &s.X, &s.Y, &s.Size, &s.Problem)
-			return s, err
-		}, "SELECT DISTINCT gatekeeper, name, x, y, size, problem FROM solipsis_sightings "+where+" ORDER BY gatekeeper, name, problem", args...)
-	})
+	return store.GetAll(ctx, s.DB, func(row store.Row) (s Sighting, err error) {
+		err = row.Scan(&s.Gatekeeper, &s.Name, &s.X, &s.Y, &s.Size, &s.Problem)
+		return s, err
+	}, "SELECT DISTINCT gatekeeper, name, x, y, size, problem FROM solipsis_sightings "+where+" ORDER BY gatekeeper, name, problem", args...)
 }
 
 // setSightings replaces a machine's sightings, and returns those that are new. Usually nothing has
@@ -94,10 +87,7 @@ func (s Store) setSightings(ctx context.Context, machine string, sightings map[S
 
 // clearSightings drops what a crash has left. Machines that are running write theirs again.
 func (s Store) clearSightings(ctx context.Context) error {
-	return s.DB.Write(ctx, func(tx store.Tx) error {
-		_, err := tx.ExecContext(ctx, "DELETE FROM solipsis_sightings")
-		return err
-	})
+	return s.DB.Exec(ctx, "DELETE FROM solipsis_sightings")
 }
 
 // key returns a machine's key, which is made when it is first needed.

@@ -30,22 +30,11 @@ type Region struct {
 // draw decides which of the words that are being said go on the map. A region of this grid always
 // keeps its place, and of others' the first confirmed does.
 func (s *Service) draw(ctx context.Context, now time.Time, choices Choices) error {
-	verdicts := s.checker.verdicts
-	var words []word
-	for w, v := range verdicts {
-		if !v.heard.Before(now) {
-			words = append(words, w)
-		}
-	}
-	slices.SortFunc(words, func(a, b word) int {
-		return cmp.Or(verdicts[a].first.Compare(verdicts[b].first), cmp.Compare(a.Gatekeeper, b.Gatekeeper), strings.Compare(a.Name, b.Name),
-			cmp.Compare(a.Handle(), b.Handle()), bytes.Compare(a.node[:], b.node[:]))
-	})
 	var shown []Region
 	sightings, contested := map[Sighting]bool{}, map[Sighting]string{}
 	r := s.presence.read()
-	for _, w := range words {
-		v := verdicts[w]
+	for _, w := range s.checker.current(now) {
+		v := s.checker.verdicts[w]
 		seen := Sighting{w.Claim, v.problem}
 		if v.problem != "" {
 			r.unconfirmed++
@@ -128,4 +117,19 @@ func (s *Service) entries(wanted func(Region) bool) (entries []worldmap.Entry) {
 		}
 	}
 	return entries
+}
+
+// current returns the words that are still heard, the longest known first.
+func (c *checker) current(now time.Time) (words []word) {
+	verdicts := c.verdicts
+	for w, v := range verdicts {
+		if !v.heard.Before(now) {
+			words = append(words, w)
+		}
+	}
+	slices.SortFunc(words, func(a, b word) int {
+		return cmp.Or(verdicts[a].first.Compare(verdicts[b].first), cmp.Compare(a.Gatekeeper, b.Gatekeeper), strings.Compare(a.Name, b.Name),
+			cmp.Compare(a.Handle(), b.Handle()), bytes.Compare(a.node[:], b.node[:]))
+	})
+	return words
 }

@@ -123,7 +123,7 @@ func acknowledgedSoon(receipt *lludp.Receipt) bool {
 func (p *Post) showBacklog(ctx context.Context, viewer *session.Session) error {
 	const unsent = `recipient_id = $1 AND held_by <> $2 AND (held_by <> '' OR held_until < $3) AND doubt_until < $3`
 	who, now := viewer.Agent, time.Now()
-	if some, err := read(ctx, p.config.DB, store.One[string], `SELECT id FROM letters WHERE `+unsent+` LIMIT 1`,
+	if some, err := store.GetAll(ctx, p.config.DB, store.One[string], `SELECT id FROM letters WHERE `+unsent+` LIMIT 1`,
 		who.ID, who.SessionID, now.Unix()); len(some) == 0 { // which spares most arrivals a commit
 		return err
 	}

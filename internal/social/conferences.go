@@ -22,7 +22,7 @@ const (
 )
 
 func (c *Chats) conference(ctx context.Context, id uuid.UUID) (room Room, err error) {
-	room.Members, err = read(ctx, c.post.config.DB, func(row store.Row) (member uuid.UUID, err error) {
+	room.Members, err = store.GetAll(ctx, c.post.config.DB, func(row store.Row) (member uuid.UUID, err error) {
 		err = row.Scan(&member, &room.Name)
 		return member, err
 	}, `SELECT member_id, name FROM conference_members WHERE conference_id = $1 AND `+stillOnline, id)

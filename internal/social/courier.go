@@ -51,7 +51,7 @@ func (p *Post) RunCouriers(ctx context.Context) {
 	defer couriers.Wait()
 	busy, returned := map[hypergrid.Grid]bool{}, make(chan hypergrid.Grid, maxCouriers)
 	for rounds := time.Tick(roundInterval); ; {
-		due, _ := read(ctx, p.config.DB, store.One[hypergrid.Grid], // the next round tries again
+		due, _ := store.GetAll(ctx, p.config.DB, store.One[hypergrid.Grid], // the next round tries again
 			`SELECT grid FROM letters WHERE grid > '' AND due_at <= $1 AND held_until < $1 GROUP BY grid ORDER BY min(due_at)`, time.Now().Unix())
 		for _, grid := range due {
 			if !busy[grid] && len(busy) < maxCouriers {

@@ -106,7 +106,7 @@ func recordOffer(ctx context.Context, tx store.Tx, from, to uuid.UUID, secret st
 
 // openOffer returns the secret of an offer, or errNoOffer.
 func (f *Friends) openOffer(ctx context.Context, from, to uuid.UUID) (secret string, err error) {
-	found, err := read(ctx, f.config.DB, store.One[string], `SELECT secret FROM friend_offers WHERE `+stillOpen, from, to, time.Now().Add(-offerLife).Unix())
+	found, err := store.GetAll(ctx, f.config.DB, store.One[string], `SELECT secret FROM friend_offers WHERE `+stillOpen, from, to, time.Now().Add(-offerLife).Unix())
 	if len(found) == 0 {
 		return "", cmp.Or[error](err, errNoOffer)
 	}

@@ -81,7 +81,7 @@ const friendIsOnline = `EXISTS (SELECT 1 FROM announced WHERE agent_id = mine.fr
 
 // friendsOf returns someone's friends, or those that meet a further condition on $2.
 func (f *Friends) friendsOf(ctx context.Context, owner uuid.UUID, condition string, args ...any) ([]friend, error) {
-	return read(ctx, f.config.DB, func(row store.Row) (one friend, err error) {
+	return store.GetAll(ctx, f.config.DB, func(row store.Row) (one friend, err error) {
 		err = row.Scan(&one.ID, &one.First, &one.Last, &one.HomeURL, &one.given, &one.has, &one.secret, &one.online)
 		return one, err
 	}, `SELECT mine.friend_id, coalesce(first_name, ''), coalesce(last_name, ''), coalesce(foreigners.home_url, ''), mine.rights, theirs.rights, mine.secret, `+friendIsOnline+`
@@ -111,7 +111,7 @@ func (f *Friends) AreFriends(ctx context.Context, one, other uuid.UUID) (bool, e
 
 // List is a login's list of friends. It asks no other grid.
 func (f *Friends) List(ctx context.Context, resident uuid.UUID) ([]login.Friend, error) {
-	return read(ctx, f.config.DB, func(row store.Row) (one login.Friend, err error) {
+	return store.GetAll(ctx, f.config.DB, func(row store.Row) (one login.Friend, err error) {
 		err = row.Scan(&one.ID, &one.Has, &one.Given)
 		return one, err
 	}, `SELECT mine.friend_id, theirs.rights, mine.rights FROM `+bothSides+` WHERE mine.owner_id = $1`, resident)
@@ -160,7 +160,7 @@ func (f *Friends) loadPatrons(ctx context.Context, s *session.Session) error {
 	if s == nil { // it has gone to another machine
 		return nil
 	}
-	owners, err := read(ctx, f.config.DB, store.One[uuid.UUID],
+	owners, err := store.GetAll(ctx, f.config.DB, store.One[uuid.UUID],
 		`SELECT owner_id FROM friendships WHERE friend_id = $1 AND rights >= $2`, s.Agent.ID, EditObjects)
 	patrons := map[uuid.UUID]bool{}
 	for _, owner := range owners {

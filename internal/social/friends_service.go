@@ -14,6 +14,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/route"
@@ -40,10 +41,10 @@ func (f *Friends) Mount(mux *route.Mux) {
 		caller := f.config.Abroad.CallerOf(r)
 		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
 		var answer []wire.Node
-		err := f.grids.Spend(network(caller.Address), 1)
+		err := f.grids.Spend(account.NetworkOf(caller.Address), 1)
 		if err == nil {
 			if err = errUnreadable; r.ParseForm() == nil && methods[r.PostForm.Get("METHOD")] != nil {
-				err = f.once(r.Context(), OriginOf(caller.Address), parseID(r.PostForm.Get(wire.Serial)), func(ctx context.Context) (err error) {
+				err = f.once(r.Context(), OriginOf(caller.Address), agent.ParseID(r.PostForm.Get(wire.Serial)), func(ctx context.Context) (err error) {
 					answer, err = methods[r.PostForm.Get("METHOD")](ctx, caller, r.PostForm)
 					return err
 				})
@@ -70,7 +71,7 @@ func (f *Friends) Mount(mux *route.Mux) {
 }
 
 func (f *Friends) resident(ctx context.Context, id string) (agent.Identity, error) {
-	who, err := f.person(ctx, parseID(id))
+	who, err := f.person(ctx, agent.ParseID(id))
 	if who.IsVisitor() {
 		err = errUnknown
 	}
@@ -92,7 +93,7 @@ func (f *Friends) recognise(ctx context.Context, id uuid.UUID, home string) (age
 // that home's address: OpenSimulator 0.9.3 confirms none.
 func (f *Friends) takeFriendOffer(ctx context.Context, caller hypergrid.Caller, form url.Values) ([]wire.Node, error) {
 	to, err := f.resident(ctx, form.Get("ToID"))
-	if err = errors.Join(err, f.foreignOffers.Spend(network(caller.Address), 1)); err != nil {
+	if err = errors.Join(err, f.foreignOffers.Spend(account.NetworkOf(caller.Address), 1)); err != nil {
 		return nil, err
 	}
 	_, named, _ := strings.Cut(form.Get("FromName"), "@")
@@ -100,7 +101,7 @@ func (f *Friends) takeFriendOffer(ctx context.Context, caller hypergrid.Caller, 
 	if err != nil || home.Host() == f.config.Grid.Host() {
 		return nil, errUnreadable
 	}
-	from := agent.Identity{ID: parseID(form.Get("FromID")), HomeURL: string(home)}
+	from := agent.Identity{ID: agent.ParseID(form.Get("FromID")), HomeURL: string(home)}
 	answer, err := f.config.Abroad.AskFriends(ctx, from,
 		url.Values{"METHOD": {"validate_friendship_offered"}, "PrincipalID": {from.ID.String()}, "Friend": {to.ID.String()}})
 	if err != nil || !isYes(answer) && !caller.Is(ctx, home) {
@@ -120,7 +121,7 @@ func foreignOffer(caller hypergrid.Caller, from, to agent.Identity, text string)
 
 func (f *Friends) validateOffer(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {
 	from, fromErr := f.resident(ctx, form.Get("PrincipalID"))
-	to, toErr := f.person(ctx, parseID(form.Get("Friend")))
+	to, toErr := f.person(ctx, agent.ParseID(form.Get("Friend")))
 	if secret, err := f.openOffer(ctx, from.ID, to.ID); errors.Join(fromErr, toErr, err) != nil || secret != "" || !to.IsVisitor() {
 		return nil, errNoOffer
 	}
@@ -131,7 +132,7 @@ func (f *Friends) validateOffer(ctx context.Context, _ hypergrid.Caller, form ur
 // friendship, but only as an offer, which they confirm at home.
 func (f *Friends) takeFriendship(ctx context.Context, caller hypergrid.Caller, form url.Values) ([]wire.Node, error) {
 	resident, err := f.resident(ctx, form.Get("PrincipalID"))
-	if err = errors.Join(err, f.foreignOffers.Spend(network(caller.Address), 1)); err != nil {
+	if err = errors.Join(err, f.foreignOffers.Spend(account.NetworkOf(caller.Address), 1)); err != nil {
 		return nil, err
 	}
 	claim := wire.ParseFriend(form.Get("Friend"))
@@ -184,7 +185,7 @@ func (f *Friends) takeAcceptance(ctx context.Context, caller hypergrid.Caller, r
 }
 
 func (f *Friends) takeEnding(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {
-	resident, foreigner := parseID(form.Get("PrincipalID")), wire.ParseFriend(form.Get("Friend")).ID
+	resident, foreigner := agent.ParseID(form.Get("PrincipalID")), wire.ParseFriend(form.Get("Friend")).ID
 	if found, err := f.friend(ctx, resident, foreigner); !found.IsVisitor() || !isSecret(form.Get("SECRET"), found) {
 		return nil, cmp.Or[error](err, errNoSecret)
 	}

@@ -76,15 +76,15 @@ func (p *Post) dispatchGift(ctx context.Context, to agent.Identity, l Letter) er
 
 // validateGift says whether a courier is carrying a gift at this moment.
 func (p *Post) validateGift(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {
-	carried, err := read(ctx, p.config.DB, scanRow, `SELECT `+rowColumns+` FROM letters WHERE recipient_id = $1 AND held_until >= $2`, uuid.Nil, time.Now().Unix())
+	carried, err := store.GetAll(ctx, p.config.DB, scanRow, `SELECT `+rowColumns+` FROM letters WHERE recipient_id = $1 AND held_until >= $2`, uuid.Nil, time.Now().Unix())
 	return wire.Confirm(slices.ContainsFunc(carried, func(r row) bool {
-		return r.Dialog == errandGift && r.ID == parseID(form.Get("PrincipalID")) && offerIn(r.BinaryBucket, r.ID).ID == parseID(form.Get("ID"))
+		return r.Dialog == errandGift && r.ID == agent.ParseID(form.Get("PrincipalID")) && offerIn(r.BinaryBucket, r.ID).ID == agent.ParseID(form.Get("ID"))
 	})), err
 }
 
 // takeGiftOffer tells another Skerry whether it may send a gift, and if not, why.
 func (f *Friends) takeGiftOffer(ctx context.Context, caller hypergrid.Caller, form url.Values) ([]wire.Node, error) {
-	if err := f.foreignOffers.Spend(network(caller.Address), 1); err != nil {
+	if err := f.foreignOffers.Spend(account.NetworkOf(caller.Address), 1); err != nil {
 		return nil, err
 	}
 	from, err := hypergrid.ParseGrid(form.Get("FromHome"))
@@ -93,7 +93,7 @@ func (f *Friends) takeGiftOffer(ctx context.Context, caller hypergrid.Caller, fo
 	}
 	to, err := f.resident(ctx, form.Get("PrincipalID"))
 	if err == nil {
-		offer := inventory.Offer{ID: parseID(form.Get("ID")), RecipientID: to.ID, GiverID: parseID(form.Get("FromID"))}
+		offer := inventory.Offer{ID: agent.ParseID(form.Get("ID")), RecipientID: to.ID, GiverID: agent.ParseID(form.Get("FromID"))}
 		err = caller.MayGive(ctx, from, offer, func() (agent.Identity, error) { return f.giverOf(ctx, caller, from, offer) })
 	}
 	if why, refused := agent.Explain(err); refused {

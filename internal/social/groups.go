@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/store"
 )
@@ -35,4 +36,4 @@ func (p *Post) HasMuted(ctx context.Context, recipient, sender uuid.UUID) (bool,
 }
 
 // OriginOf is the Origin of a letter that another grid sends from an address.
-func OriginOf(address netip.Addr) string { return network(address).String() }
+func OriginOf(address netip.Addr) string { return account.NetworkOf(address).String() }

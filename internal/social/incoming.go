@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"strings"
 
 	"github.com/google/uuid"
@@ -42,15 +41,9 @@ func (p *Post) Mount(calls *xmlrpc.Server) {
 	})
 }
 
-// network is what one sender can be expected to hold: an IPv4 address, or an IPv6 /64.
-func network(address netip.Addr) netip.Prefix {
-	prefix, _ := address.Prefix(min(address.BitLen(), 64)) // the length is valid
-	return prefix
-}
-
 // takeMessage answers alike whether a resident is here, travelling or offline, or has blocked the sender.
 func (p *Post) takeMessage(ctx context.Context, caller hypergrid.Caller, call xmlrpc.Fields) error {
-	if err := p.grids.Spend(network(caller.Address), 1); err != nil {
+	if err := p.grids.Spend(account.NetworkOf(caller.Address), 1); err != nil {
 		return err
 	}
 	m, err := wire.ParseMessage(call)
@@ -96,7 +89,7 @@ func (p *Post) takeSignal(ctx context.Context, caller hypergrid.Caller, l Letter
 	case dialogBusy, dialogTyping, dialogTypingStopped, dialogGiftAccepted, dialogGiftDeclined:
 		_, err = p.pass(ctx, l)
 	case dialogLure, dialogLureRequest, dialogGift:
-		if err = p.foreignOffers.Spend(network(caller.Address), 1); err == nil {
+		if err = p.foreignOffers.Spend(account.NetworkOf(caller.Address), 1); err == nil {
 			err = p.takeOffer(ctx, l, m)
 		}
 	case dialogLureDeclined:
@@ -163,7 +156,7 @@ func (p *Post) letterFrom(ctx context.Context, caller hypergrid.Caller, m wire.M
 
 // meet asks other grids about a stranger, which costs the caller as much as an offer.
 func (p *Post) meet(ctx context.Context, caller hypergrid.Caller, m wire.Message) (agent.Identity, error) {
-	if m.Dialog == dialogTyping || m.Dialog == dialogTypingStopped || p.foreignOffers.Spend(network(caller.Address), 1) != nil {
+	if m.Dialog == dialogTyping || m.Dialog == dialogTypingStopped || p.foreignOffers.Spend(account.NetworkOf(caller.Address), 1) != nil {
 		return agent.Identity{}, errUnknown
 	}
 	_, named, _ := strings.Cut(m.FromName, "@")

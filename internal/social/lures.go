@@ -129,7 +129,7 @@ func (p *Post) takeLure(ctx context.Context, l Letter, m wire.Message) error {
 // follow leaves the offer open, so that a teleport that fails can be tried again.
 func (p *Post) follow(lure uuid.UUID) travel.Finder {
 	return func(ctx context.Context, who agent.Session) (travel.Goal, error) {
-		found, err := read(ctx, p.config.DB, func(row store.Row) (to place, err error) {
+		found, err := store.GetAll(ctx, p.config.DB, func(row store.Row) (to place, err error) {
 			err = row.Scan(&to.grid, &to.Region, &to.Position[0], &to.Position[1], &to.Position[2])
 			return to, err
 		}, `SELECT gatekeeper, region_id, x, y, z FROM lures WHERE id = $1 AND recipient_id = $2 AND expires_at >= $3`, lure, who.ID, time.Now().Unix())

@@ -106,7 +106,7 @@ func (p *Post) say(ctx context.Context, s *session.Session, m session.InstantMes
 
 // Hides reports whether someone keeps a friend from knowing when they are online.
 func (p *Post) Hides(ctx context.Context, owner, from uuid.UUID) bool {
-	rights, err := read(ctx, p.config.DB, store.One[Rights], `SELECT rights FROM friendships WHERE owner_id = $1 AND friend_id = $2`, owner, from)
+	rights, err := store.GetAll(ctx, p.config.DB, store.One[Rights], `SELECT rights FROM friendships WHERE owner_id = $1 AND friend_id = $2`, owner, from)
 	return err != nil || len(rights) > 0 && rights[0]&SeeOnline == 0
 }
 

@@ -25,7 +25,7 @@ func (f *Friends) notify(ctx context.Context, about uuid.UUID, t topic, m msg.Me
 	if len(to) == 0 {
 		return nil
 	}
-	away, err := read(ctx, f.config.DB, store.One[uuid.UUID], `SELECT DISTINCT agent_id FROM visits`)
+	away, err := store.GetAll(ctx, f.config.DB, store.One[uuid.UUID], `SELECT DISTINCT agent_id FROM visits`)
 	if away = slices.DeleteFunc(away, func(id uuid.UUID) bool { return !slices.Contains(to, id) }); len(away) > 0 {
 		err = f.config.DB.Write(ctx, func(tx store.Tx) error {
 			for _, id := range away {
@@ -49,7 +49,7 @@ func (f *Friends) catchUp(ctx context.Context, s *session.Session) error {
 		session string
 		at      int64
 	}
-	all, err := read(ctx, f.config.DB, func(row store.Row) (m missed, err error) {
+	all, err := store.GetAll(ctx, f.config.DB, func(row store.Row) (m missed, err error) {
 		err = row.Scan(&m.session, &m.at, &m.Message, &m.Body)
 		return m, err
 	}, `SELECT session_id, noted_at, message, body FROM missed_notices WHERE recipient_id = $1`, s.Agent.ID)

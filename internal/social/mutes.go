@@ -32,7 +32,7 @@ func (p *Post) routeMutes(r *session.Router) {
 }
 
 func (p *Post) sendMutes(ctx context.Context, s *session.Session, _ *msg.MuteListRequest) error {
-	lines, err := read(ctx, p.config.DB, func(row store.Row) (string, error) {
+	lines, err := store.GetAll(ctx, p.config.DB, func(row store.Row) (string, error) {
 		var id, name string
 		var kind, allowed int64
 		err := row.Scan(&kind, &id, &name, &allowed)
@@ -81,13 +81,13 @@ func (p *Post) mutes(ctx context.Context, l Letter) (bool, error) {
 	if l.Dialog == dialogFromObject {
 		object = l.ID
 	}
-	found, err := read(ctx, p.config.DB, store.One[string], `SELECT muted_id FROM mutes WHERE owner_id = $1 AND `+silenced+`
+	found, err := store.GetAll(ctx, p.config.DB, store.One[string], `SELECT muted_id FROM mutes WHERE owner_id = $1 AND `+silenced+`
 		AND muted_id IN ($2, $3, $4) AND (muted_id <> $4 OR name = $5) LIMIT 1`, l.ToAgentID, l.From, object, uuid.Nil, inventory.CleanText(l.FromAgentName))
 	return len(found) > 0, err
 }
 
 // listeners returns those of some people who have not blocked a speaker.
 func (p *Post) listeners(ctx context.Context, people []uuid.UUID, speaker uuid.UUID) ([]uuid.UUID, error) {
-	deaf, err := read(ctx, p.config.DB, store.One[uuid.UUID], `SELECT owner_id FROM mutes WHERE muted_id = $1 AND muted_id <> $2 AND `+silenced, speaker, uuid.Nil)
+	deaf, err := store.GetAll(ctx, p.config.DB, store.One[uuid.UUID], `SELECT owner_id FROM mutes WHERE muted_id = $1 AND muted_id <> $2 AND `+silenced, speaker, uuid.Nil)
 	return slices.DeleteFunc(slices.Clone(people), func(id uuid.UUID) bool { return slices.Contains(deaf, id) }), err
 }

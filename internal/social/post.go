@@ -234,12 +234,3 @@ func everywhere[Request, Reply any](ctx context.Context, c *cluster.Cluster, m *
 	replies, afarErr := m.CallOthers(ctx, request)
 	return append(replies, here), errors.Join(err, afarErr)
 }
-
-func read[T any](ctx context.Context, db *store.DB, scan func(store.Row) (T, error), query string, args ...any) ([]T, error) {
-	return store.Get(ctx, db, func(q store.Querier) ([]T, error) { return store.All(ctx, q, scan, query, args...) })
-}
-
-func parseID(text string) uuid.UUID {
-	id, _ := uuid.Parse(text) // the nil id is nobody's
-	return id
-}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/inventory"
 )
@@ -53,14 +54,14 @@ func (f *Friends) confirmSecret(ctx context.Context, resident uuid.UUID, foreign
 }
 
 func (f *Friends) validateFriendship(ctx context.Context, _ hypergrid.Caller, form url.Values) ([]wire.Node, error) {
-	found, err := f.friend(ctx, parseID(form.Get("PrincipalID")), parseID(form.Get("Friend")))
+	found, err := f.friend(ctx, agent.ParseID(form.Get("PrincipalID")), agent.ParseID(form.Get("Friend")))
 	return wire.Confirm(found.IsVisitor() && isSecret(form.Get("SECRET"), found)), err
 }
 
 // learnSecret takes the secret of a status if the foreigner's home confirms it. When its user accepts an
 // offer, OpenSimulator sends one secret and keeps another, and may do so from any region's address.
 func (f *Friends) learnSecret(caller hypergrid.Caller, resident uuid.UUID, foreigner agent.Identity, secret string) {
-	if !madeSecret.MatchString(secret) || f.foreignOffers.Spend(network(caller.Address), 1) != nil {
+	if !madeSecret.MatchString(secret) || f.foreignOffers.Spend(account.NetworkOf(caller.Address), 1) != nil {
 		return
 	}
 	f.relay(func(ctx context.Context) {

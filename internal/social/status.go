@@ -62,7 +62,7 @@ func (f *Friends) Watch(ctx context.Context) {
 
 func (f *Friends) announce(ctx context.Context) error {
 	now := time.Now().Unix()
-	if changed, err := read(ctx, f.config.DB, store.One[string], unannounced+` UNION ALL SELECT agent_id `+departed+` LIMIT 1`, now); len(changed) == 0 {
+	if changed, err := store.GetAll(ctx, f.config.DB, store.One[string], unannounced+` UNION ALL SELECT agent_id `+departed+` LIMIT 1`, now); len(changed) == 0 {
 		return err
 	}
 	var came, went []uuid.UUID
@@ -175,7 +175,7 @@ func (f *Friends) ShownOnline(to, friend uuid.UUID) (shown bool) {
 
 // tellOnGrid tells those who may know, and are on this grid or travelling from it.
 func (f *Friends) tellOnGrid(ctx context.Context, about uuid.UUID, online bool) error {
-	to, err := read(ctx, f.config.DB, store.One[uuid.UUID], `SELECT friend_id FROM friendships WHERE owner_id = $1 AND rights % 2 = 1
+	to, err := store.GetAll(ctx, f.config.DB, store.One[uuid.UUID], `SELECT friend_id FROM friendships WHERE owner_id = $1 AND rights % 2 = 1
 		AND (EXISTS (SELECT 1 FROM presence WHERE agent_id = friend_id) OR EXISTS (SELECT 1 FROM visits WHERE agent_id = friend_id))`, about)
 	return errors.Join(err, f.notify(ctx, about, topicStatus, statusOf(online, about), to...))
 }

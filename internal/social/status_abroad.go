@@ -69,7 +69,7 @@ func (f *Friends) tellHome(ctx context.Context, news status, friends []friend) (
 		}
 		listed := map[uuid.UUID]bool{}
 		for _, member := range answer.Children {
-			listed[parseID(member.Text)] = news.online && strings.HasPrefix(member.XMLName.Local, "friend_")
+			listed[agent.ParseID(member.Text)] = news.online && strings.HasPrefix(member.XMLName.Local, "friend_")
 		}
 		var untold []friend
 		for _, one := range friends {
@@ -109,7 +109,7 @@ func (f *Friends) statusForm(news status, friends []friend) url.Values {
 // knows their secret too. For the secret alone, that goes to the home.
 func (f *Friends) takeStatus(ctx context.Context, caller hypergrid.Caller, form url.Values) ([]wire.Node, error) {
 	online := strings.EqualFold(form.Get("online"), "true")
-	foreigner, err := f.person(ctx, parseID(form.Get("userID")))
+	foreigner, err := f.person(ctx, agent.ParseID(form.Get("userID")))
 	if err != nil || !foreigner.IsVisitor() {
 		return nil, cmp.Or[error](err, errUnknown)
 	}
@@ -166,7 +166,7 @@ func (f *Friends) replyHome(foreigner agent.Identity, residents []friend) {
 
 // learnOfAcceptance follows up a status that names residents whose offers are still open here.
 func (f *Friends) learnOfAcceptance(ctx context.Context, caller hypergrid.Caller, foreigner agent.Identity, secrets map[uuid.UUID]string) error {
-	offerers, err := read(ctx, f.config.DB, store.One[uuid.UUID],
+	offerers, err := store.GetAll(ctx, f.config.DB, store.One[uuid.UUID],
 		`SELECT from_id FROM friend_offers JOIN accounts ON accounts.id = from_id WHERE to_id = $1 AND secret = ''`, foreigner.ID)
 	for _, resident := range offerers {
 		f.learnSecret(caller, resident, foreigner, secrets[resident])

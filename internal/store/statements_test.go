@@ -28,9 +28,7 @@ func TestAKeptStatementRunsWithinItselfAndAfterAFailure(t *testing.T) {
 			return err
 		}, pair, 1)
 	})
-	numbers, readErr := store.Get(ctx, db, func(q store.Querier) ([]int, error) {
-		return store.All(ctx, q, store.One[int], "SELECT n FROM numbers ORDER BY n")
-	})
+	numbers, readErr := store.GetAll(ctx, db, store.One[int], "SELECT n FROM numbers ORDER BY n")
 	if err != nil || readErr != nil || !slices.Equal(numbers, []int{1, 2, 3}) {
 		t.Errorf("stored %v: %v, %v", numbers, err, readErr)
 	}

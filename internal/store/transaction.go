@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"net"
 
@@ -15,6 +14,15 @@ import (
 type Tx struct {
 	*sql.Tx
 	annex Annex
+}
+
+// Change runs a statement, and returns how many rows it changed.
+func (tx Tx) Change(ctx context.Context, statement string, args ...any) (rows int64, err error) {
+	result, err := tx.ExecContext(ctx, statement, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 // Read runs work on one consistent view of the database. Work must not call Read or Write.
@@ -100,50 +108,11 @@ func Get[T any](ctx context.Context, db *DB, work func(Querier) (T, error)) (res
 	return result, err
 }
 
-// A Row is one result of a query.
-type Row interface {
-	Scan(columns ...any) error
-}
-
-// One scans a row that has one column.
-func One[T any](row Row) (value T, err error) {
-	err = row.Scan(&value)
-	return value, err
-}
-
-// JSON scans a row whose one column is JSON.
-func JSON[T any](row Row) (value T, err error) {
-	text, err := One[[]byte](row)
-	if err == nil {
-		err = json.Unmarshal(text, &value)
-	}
-	return value, err
-}
-
-// Each gives use every result of a query in turn. Use must not query the same transaction.
-func Each(ctx context.Context, q Querier, use func(Row) error, query string, args ...any) error {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
+// Put is Write for work that has one result.
+func Put[T any](ctx context.Context, db *DB, work func(Tx) (T, error)) (result T, err error) {
+	err = db.Write(ctx, func(tx Tx) (err error) {
+		result, err = work(tx)
 		return err
-	}
-	defer func() { _ = rows.Close() }() // Err reports what Close would
-	for rows.Next() {
-		if err := use(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// All returns every result of a query, each read by scan.
-func All[T any](ctx context.Context, q Querier, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
-	err = Each(ctx, q, func(row Row) error {
-		result, err := scan(row)
-		results = append(results, result)
-		return err
-	}, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	return results, nil
+	})
+	return result, err
 }

@@ -65,5 +65,5 @@ func (s *Service) CreateBlank(ctx context.Context, item inventory.Item, subtype 
 	default:
 		return item, agent.Refusef("An item of the type %q cannot be made without an upload.", t)
 	}
-	return s.write(ctx, func(tx store.Tx) (inventory.Item, error) { return inventory.Edit(tx, author).AddItem(ctx, item) })
+	return store.Put(ctx, s.db, func(tx store.Tx) (inventory.Item, error) { return inventory.Edit(tx, author).AddItem(ctx, item) })
 }

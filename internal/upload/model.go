@@ -40,7 +40,7 @@ func CountPrims(resources llsd.Map) (int, error) {
 func DownloadWeight(resources llsd.Map) (total float64) {
 	for _, value := range resources.Array("instance_list") {
 		instance := llsd.AsMap(value)
-		data, size := llsd.AsBinary(resources.Array("mesh_list").At(int(instance.Int("mesh")))), vector(instance.Array("scale"))
+		data, size := llsd.AsBinary(resources.Array("mesh_list").At(int(instance.Int("mesh")))), instance.Array("scale").Vector()
 		if weight, err := mesh.DownloadWeight(data, size); err == nil && prim.Finite(size[:]...) {
 			total += weight
 		}
@@ -126,10 +126,8 @@ func (m model) build(ctx context.Context) (*prim.Object, error) {
 	return object, nil
 }
 
-func vector(a llsd.Array) mgl32.Vec3 { return mgl32.Vec3{a.Float(0), a.Float(1), a.Float(2)} }
-
 func (m model) part(instance llsd.Map) (*prim.Object, error) {
-	position, scale, rotation := vector(instance.Array("position")), vector(instance.Array("scale")), instance.Array("rotation")
+	position, scale, rotation := instance.Array("position").Vector(), instance.Array("scale").Vector(), instance.Array("rotation")
 	if !prim.Finite(position[:]...) || !prim.Finite(scale[:]...) {
 		return nil, agent.Refusal("The model was refused: a part's position or size is not a number.")
 	}
@@ -138,7 +136,7 @@ func (m model) part(instance llsd.Map) (*prim.Object, error) {
 		return nil, err
 	}
 	o := prim.NewObject(m.object.Permissions.OwnerID, prim.Box, position)
-	o.Rotation = prim.Unit(mgl32.Quat{V: vector(rotation), W: rotation.Float(3)})
+	o.Rotation = prim.Unit(mgl32.Quat{V: rotation.Vector(), W: rotation.Float(3)})
 	p := o.Root()
 	p.Scale, p.Permissions, p.CreatedAt, p.PhysicsShape = prim.ClampScale(scale), m.object.Permissions, time.Now().Unix(), prim.CollideAsHull
 	if name := instance.Text("mesh_name"); name != "" {

@@ -72,17 +72,9 @@ func (d Draft) storeFor(ctx context.Context, tx store.Tx, item inventory.Item) (
 	return item, quota.PutFor(ctx, tx, d.CreatorID, next)
 }
 
-func (s *Service) write(ctx context.Context, work func(store.Tx) (inventory.Item, error)) (item inventory.Item, err error) {
-	err = s.db.Write(ctx, func(tx store.Tx) (err error) {
-		item, err = work(tx)
-		return err
-	})
-	return item, err
-}
-
 // Create stores a draft and a new item of its author's, which inventory.NewItem has described.
 func (s *Service) Create(ctx context.Context, item inventory.Item, d Draft) (inventory.Item, error) {
-	return s.write(ctx, func(tx store.Tx) (inventory.Item, error) {
+	return store.Put(ctx, s.db, func(tx store.Tx) (inventory.Item, error) {
 		item, err := d.storeFor(ctx, tx, item)
 		if err != nil {
 			return item, err
@@ -93,7 +85,7 @@ func (s *Service) Create(ctx context.Context, item inventory.Item, d Draft) (inv
 
 // Replace gives one of its author's items the draft as its asset. Other copies keep the old one.
 func (s *Service) Replace(ctx context.Context, itemID uuid.UUID, d Draft) (inventory.Item, error) {
-	return s.write(ctx, func(tx store.Tx) (inventory.Item, error) {
+	return store.Put(ctx, s.db, func(tx store.Tx) (inventory.Item, error) {
 		e := inventory.Edit(tx, d.CreatorID)
 		item, err := e.Item(ctx, itemID)
 		if err != nil {
@@ -110,13 +102,13 @@ func (s *Service) Replace(ctx context.Context, itemID uuid.UUID, d Draft) (inven
 
 // Keep stores a draft that no item names yet.
 func (s *Service) Keep(ctx context.Context, d Draft) error {
-	_, err := s.write(ctx, func(tx store.Tx) (inventory.Item, error) {
+	return s.db.Write(ctx, func(tx store.Tx) error {
 		if _, err := inventory.Read(tx, d.CreatorID).SystemFolder(ctx, inventory.Root); err != nil {
-			return inventory.Item{}, err
+			return err
 		}
-		return d.storeFor(ctx, tx, inventory.Item{AssetType: d.Type})
+		_, err := d.storeFor(ctx, tx, inventory.Item{AssetType: d.Type})
+		return err
 	})
-	return err
 }
 
 // Bake stores a baked texture, which has no item and lasts while it is worn.

@@ -131,7 +131,7 @@ func readField(field reflect.Value, value llsd.Value) (ok bool) {
 	case *uuid.UUID:
 		*to = llsd.AsUUID(value)
 	case *mgl32.Quat:
-		*to = mgl32.Quat{V: mgl32.Vec3{parts.Float(0), parts.Float(1), parts.Float(2)}, W: parts.Float(3)}
+		*to = mgl32.Quat{V: parts.Vector(), W: parts.Float(3)}
 	default:
 		readNumbers(field, value)
 	}

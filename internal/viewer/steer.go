@@ -24,10 +24,9 @@ const (
 	Up
 	Down
 
-	Fly             Controls = 1 << 13
-	FinishAnimation Controls = 1 << 15
-	StandUp         Controls = 1 << 16
-	SitOnGround     Controls = 1 << 17
+	Fly         Controls = 1 << 13
+	StandUp     Controls = 1 << 16
+	SitOnGround Controls = 1 << 17
 )
 
 // steeringRepeat is how often an unchanged AgentUpdate is sent, since any of them may be lost.

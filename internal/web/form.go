@@ -73,10 +73,7 @@ func (v *visit) Again(name string) string {
 	return v.Field(name)
 }
 
-func (v *visit) id(field string) uuid.UUID {
-	id, _ := uuid.Parse(v.Field(field)) // the nil id is nobody's
-	return id
-}
+func (v *visit) id(field string) uuid.UUID { return agent.ParseID(v.Field(field)) }
 
 // number reads a field that is from 0 to most.
 func (v *visit) number(field string, usual, most int) int {

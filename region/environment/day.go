@@ -120,7 +120,7 @@ func (all tracks) day(name string) (*Day, error) {
 }
 
 func rotationOf(parts llsd.Array) mgl32.Quat {
-	q := mgl32.Quat{V: mgl32.Vec3{parts.Float(0), parts.Float(1), parts.Float(2)}, W: parts.Float(3)}
+	q := mgl32.Quat{V: parts.Vector(), W: parts.Float(3)}
 	if length := q.Len(); length > 0.5 && length < 2 {
 		return q.Normalize()
 	}

@@ -1,12 +1,10 @@
 package land
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -116,19 +114,6 @@ type Media struct {
 	Loop        bool      `json:"loop"`
 }
 
-// An Entry is one person on a list.
-type Entry struct {
-	Agent uuid.UUID `json:"agent"`
-	Until int64     `json:"until,omitempty"` // Unix seconds; 0 is for ever
-}
-
-// Current reports whether the entry has yet to lapse.
-func (e Entry) Current(now time.Time) bool { return e.Until == 0 || now.Unix() < e.Until }
-
-func listed(list []Entry, id uuid.UUID, now time.Time) bool {
-	return slices.ContainsFunc(list, func(e Entry) bool { return e.Agent == id && e.Current(now) })
-}
-
 func newParcel(id int32, name string, owner uuid.UUID) *Parcel {
 	return &Parcel{
 		ID: id, Owner: owner, Environment: environment.Default(),
@@ -224,76 +209,4 @@ func (d Draft) SetAutoReturn(id, minutes int32) error {
 		p.AutoReturn = min(max(minutes, 0), maxAutoReturn)
 	}
 	return err
-}
-
-// ListPower is what a member needs to see and change one of the lists of the group's land.
-func ListPower(bans bool) agent.Powers {
-	if bans {
-		return agent.MayEditBanList
-	}
-	return agent.MayEditAccessList
-}
-
-// SetList replaces a parcel's ban list or access list. Lapsed and repeated entries are dropped.
-func (d Draft) SetList(id int32, bans bool, entries []Entry) error {
-	p, err := d.Change(id, ListPower(bans))
-	if err != nil {
-		return err
-	}
-	var list []Entry
-	for _, e := range entries {
-		if e.Agent != uuid.Nil && e.Current(d.Now) && !listed(list, e.Agent, d.Now) {
-			list = append(list, e)
-		}
-		if len(list) > MaxParcelList {
-			return ErrListFull
-		}
-	}
-	if bans {
-		p.Banned = list
-	} else {
-		p.Allowed = list
-	}
-	return nil
-}
-
-// Ban adds someone to a parcel's ban list, for ever.
-func (d Draft) Ban(id int32, who uuid.UUID) error {
-	p, err := d.Governed(d.By, id, agent.MayEditBanList)
-	if err != nil {
-		return err
-	}
-	return d.SetList(id, true, append([]Entry{{Agent: who}}, p.Banned...))
-}
-
-// ForSaleTo reports whether the parcel is on offer to someone.
-func (p *Parcel) ForSaleTo(id uuid.UUID) bool {
-	return p.Flags&ForSale != 0 && cmp.Or(p.Buyer, id) == id
-}
-
-// Buy gives a parcel that is for sale to the author, or to a group of theirs unless that is nil.
-func (d Draft) Buy(id int32, group uuid.UUID) error {
-	p := d.Parcel(id)
-	if p == nil || !p.ForSaleTo(d.By.ID) || d.By.IsVisitor() {
-		return ErrNotForSale
-	} else if group != uuid.Nil && !d.By.HasPower(group, agent.MayDeedLand) {
-		return ErrNoDeed
-	}
-	d.own(p).passTo(cmp.Or(group, d.By.ID), group, d.Now)
-	return nil
-}
-
-// Release gives a parcel back to the region's owner.
-func (d Draft) Release(id int32) error {
-	p, err := d.Change(id, agent.MayReleaseLand)
-	if err == nil {
-		p.passTo(d.Region.Owner, uuid.Nil, d.Now)
-	}
-	return err
-}
-
-// passTo also ends auto-return, which would otherwise send the last owner's things home at once.
-func (p *Parcel) passTo(owner, group uuid.UUID, now time.Time) {
-	p.Owner, p.Group, p.Claimed, p.Buyer, p.AutoReturn = owner, group, now.Unix(), uuid.Nil, 0
-	p.Flags &^= ForSale | AllowDeed
 }

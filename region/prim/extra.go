@@ -144,7 +144,7 @@ type Light struct {
 }
 
 // Bytes is the block for ExtraLight.
-func (l Light) Bytes() []byte { return appendFloats(l.Color[:], l.Radius, l.Cutoff, l.Falloff) }
+func (l Light) Bytes() []byte { return AppendFloats(l.Color[:], l.Radius, l.Cutoff, l.Falloff) }
 
 // Light returns the prim's light, if it has one.
 func (e ExtraParams) Light() (Light, bool) {
@@ -166,7 +166,7 @@ type Flexible struct {
 // Bytes is the block for ExtraFlexible.
 func (f Flexible) Bytes() []byte {
 	tenths := func(v, most float32) uint8 { return uint8(mgl32.Clamp(v, 0, most)*10 + 0.5) }
-	return appendFloats([]byte{
+	return AppendFloats([]byte{
 		tenths(f.Tension, 10) | f.Softness&2<<6, tenths(f.Drag, 10) | f.Softness&1<<7,
 		tenths(f.Gravity+10, 20), tenths(f.Wind, 10),
 	}, f.Force[:]...)
@@ -222,7 +222,8 @@ func floatAt(b []byte) float32 { return math.Float32frombits(le.Uint32(b)) }
 
 func vectorAt(b []byte) mgl32.Vec3 { return mgl32.Vec3{floatAt(b), floatAt(b[4:]), floatAt(b[8:])} }
 
-func appendFloats(dst []byte, numbers ...float32) []byte {
+// AppendFloats writes numbers as viewers read them, little-endian.
+func AppendFloats(dst []byte, numbers ...float32) []byte {
 	for _, n := range numbers {
 		dst = le.AppendUint32(dst, math.Float32bits(n))
 	}

@@ -116,7 +116,7 @@ func (w *storedWriter) floats(number int, numbers ...float32) {
 	}
 	if len(numbers) > 0 {
 		w.begin(number, 4*len(numbers))
-		w.out = appendFloats(w.out, numbers...)
+		w.out = AppendFloats(w.out, numbers...)
 	}
 }
 

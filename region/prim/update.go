@@ -58,11 +58,11 @@ func (p *Prim) appendUpdate(out []byte) []byte {
 	position, rotation := p.LocalPose()
 	out = le.AppendUint32(append(out, p.ID[:]...), p.LocalID)
 	out = append(out, byte(p.Shape.Kind), p.Shape.Species, 0, 0, 0, 0, byte(p.Material), p.ClickAction)
-	out = appendFloats(appendFloats(out, p.Scale[:]...), position[:]...)
+	out = AppendFloats(AppendFloats(out, p.Scale[:]...), position[:]...)
 	if rotation.W < 0 { // viewers rebuild W as the positive root
 		rotation = rotation.Scale(-1)
 	}
-	out = appendFloats(out, rotation.V[:]...)
+	out = AppendFloats(out, rotation.V[:]...)
 	partsAt, parts := len(out), uint32(0)
 	out = append(le.AppendUint32(out, 0), p.Permissions.OwnerID[:]...)
 	has := func(part uint32, present bool) bool {
@@ -72,7 +72,7 @@ func (p *Prim) appendUpdate(out []byte) []byte {
 		return present
 	}
 	if has(hasSpin, p.Spin != mgl32.Vec3{}) {
-		out = appendFloats(out, p.Spin[:]...)
+		out = AppendFloats(out, p.Spin[:]...)
 	}
 	if has(hasParent, !p.IsRoot()) {
 		out = le.AppendUint32(out, p.Object.Root().LocalID)
@@ -94,7 +94,7 @@ func (p *Prim) appendUpdate(out []byte) []byte {
 		out = append(out, 0)
 	}
 	if has(hasSound, d.Sound.ID != uuid.Nil) {
-		out = appendFloats(append(appendFloats(append(out, d.Sound.ID[:]...), d.Sound.Gain), d.Sound.Flags), d.Sound.Radius)
+		out = AppendFloats(append(AppendFloats(append(out, d.Sound.ID[:]...), d.Sound.Gain), d.Sound.Flags), d.Sound.Radius)
 	}
 	out = append(le.AppendUint32(p.Shape.append(out), uint32(len(p.Texture))), p.Texture...)
 	if has(hasAnimation, len(d.TextureAnimation) == textureAnimationSize) {

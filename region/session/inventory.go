@@ -31,6 +31,7 @@ type Inventories struct {
 func (v Inventories) Route(r *Router) {
 	v.routeFolders(r)
 	v.routeItems(r)
+	v.routeGestures(r)
 	v.routeGifts(r)
 	register(r, v.receiveAsset)
 	Aside(r, v.fetchItems)

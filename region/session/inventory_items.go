@@ -65,6 +65,9 @@ func (v Inventories) routeItems(r *Router) {
 			return removeItem(ctx, b.ItemID)
 		})
 	})
+}
+
+func (v Inventories) routeGestures(r *Router) {
 	Aside(r, func(ctx context.Context, s *Session, m *msg.ActivateGestures) error {
 		return applyEach(ctx, v, s, m.Data, func(b msg.ActivateGesturesData) change {
 			return switchGesture(ctx, b.ItemID, true)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
+	"github.com/skerry-grid/skerry/region/prim"
 )
 
 // UpdateHeaderSize is the start of every kind of object update. Its last byte counts the blocks.
@@ -23,7 +24,7 @@ func AppendUpdateHeader(dst []byte, tx *region.Tx) []byte {
 // AppendFullMotion writes the motion field of an ObjectUpdate.
 func AppendFullMotion(dst []byte, m region.Motion) []byte {
 	for _, v := range [...]mgl32.Vec3{m.Position, m.Velocity, m.Acceleration, msg.PackRotation(m.Rotation), m.Spin} {
-		dst = appendFloats(dst, v[:]...)
+		dst = prim.AppendFloats(dst, v[:]...)
 	}
 	return dst
 }
@@ -37,7 +38,7 @@ func AppendTerseBlock(dst []byte, localID uint32, state uint8, floor *mgl32.Vec4
 	} else {
 		dst = append(dst, 0)
 	}
-	dst = appendFloats(dst, m.Position[:]...)
+	dst = prim.AppendFloats(dst, m.Position[:]...)
 	dst = appendScaled(dst, 128, m.Velocity[:]...)
 	dst = appendScaled(dst, 64, m.Acceleration[:]...)
 	dst = appendScaled(dst, 1, m.Rotation.V[0], m.Rotation.V[1], m.Rotation.V[2], m.Rotation.W)
@@ -46,14 +47,7 @@ func AppendTerseBlock(dst []byte, localID uint32, state uint8, floor *mgl32.Vec4
 	return append(dst, 0, 0) // no texture entry
 }
 
-func appendFloor(dst []byte, floor mgl32.Vec4) []byte { return appendFloats(dst, floor[:]...) }
-
-func appendFloats(dst []byte, values ...float32) []byte {
-	for _, v := range values {
-		dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(v))
-	}
-	return dst
-}
+func appendFloor(dst []byte, floor mgl32.Vec4) []byte { return prim.AppendFloats(dst, floor[:]...) }
 
 // appendScaled spreads 16 bits over -limit to limit. Viewers read the steps beside zero as zero.
 func appendScaled(dst []byte, limit float32, values ...float32) []byte {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/account"
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/estate"
 	"github.com/skerry-grid/skerry/internal/profile"
@@ -119,7 +120,7 @@ func (p Profiles) routeByName(r *Router) {
 		r.Generic(method, func(ctx context.Context, s *Session, parameters []string) error {
 			var ids [2]uuid.UUID
 			for i, text := range parameters[:min(len(parameters), len(ids))] {
-				ids[i], _ = uuid.Parse(text) // the nil id is nobody's
+				ids[i] = agent.ParseID(text) // the nil id is nobody's
 			}
 			return answer(ctx, s, ids[0], ids[1])
 		})

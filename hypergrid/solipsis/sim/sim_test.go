@@ -17,10 +17,9 @@ import (
 )
 
 func usual(entities int) Scenario {
-	return Scenario{
-		Entities: entities, Seed: 1, Placement: Uniform, Extent: 1, Mobility: Waypoint, Speed: 0.05,
-		Delay: 50 * time.Millisecond, Loss: 0.02, Settle: 15 * time.Second, Duration: 10 * time.Second, Split: Mixed,
-	}
+	s := Default()
+	s.Entities = entities
+	return s
 }
 
 func play(t testing.TB, entities int, edit func(*Scenario)) *Result {

@@ -75,9 +75,7 @@ func TestACommitThatWasNotAnsweredIsAskedAfter(t *testing.T) {
 			if err := <-result; (err == nil) != c.want {
 				t.Error("the write gave", err)
 			}
-			rows, err := store.Get(t.Context(), db, func(q store.Querier) (int, error) {
-				return store.One[int](q.QueryRowContext(t.Context(), "SELECT count(*) FROM checkpoints"))
-			})
+			rows, err := store.GetOne[int](t.Context(), db, "SELECT count(*) FROM checkpoints")
 			if (err != nil) != c.abandoned || (rows == 1) != c.want {
 				t.Errorf("%d rows are stored, %v", rows, err)
 			}

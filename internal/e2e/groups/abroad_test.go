@@ -190,9 +190,7 @@ func TestAnotherGridsInvitationsCountAsThatGrids(t *testing.T) {
 		}.Encode()), "true")
 	}
 	for rows, want := range map[string]int{"group_invitations": 50, "user_groups": 50, "letters WHERE origin = ''": 0} {
-		count, err := store.Get(t.Context(), g.Grid.Grid.DB, func(q store.Querier) (int, error) {
-			return store.One[int](q.QueryRowContext(t.Context(), "SELECT count(*) FROM "+rows))
-		})
+		count, err := store.GetOne[int](t.Context(), g.Grid.Grid.DB, "SELECT count(*) FROM "+rows)
 		ann.Must(err)
 		equal(t, "the count of "+rows, count, want)
 	}

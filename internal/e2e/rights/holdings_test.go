@@ -44,9 +44,7 @@ func holdingsQuery(t *testing.T, everything bool) string {
 }
 
 func (s *scene) query(query string, args ...value) []string {
-	return must(store.Get(s.t.Context(), s.grid.Grid.Grid.DB, func(q store.Querier) ([]string, error) {
-		return store.All(s.t.Context(), q, store.One[string], query, args...)
-	}))(s.t)
+	return must(store.GetAll(s.t.Context(), s.grid.Grid.Grid.DB, store.One[string], query, args...))(s.t)
 }
 
 func (s *scene) readHoldings() []string {

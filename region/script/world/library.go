@@ -81,9 +81,6 @@ func StandingOf(f *lsl.Function) Standing {
 	return Missing
 }
 
-// Has reports whether the function works on this grid.
-func Has(f *lsl.Function) bool { return StandingOf(f) <= Retired }
-
 // Invoke is part of script.Host.
 func (in *instance) Invoke(c *vm.Call) bool {
 	all := library()

@@ -65,7 +65,7 @@ func materialRules() map[int32]rule {
 			m["SpecColor"], m["SpecExp"], m["EnvIntensity"] = packedColor(args[4].Vector()), small(args[5], 255), small(args[6], 255)
 			return m
 		}, func(p *prim.Prim, m llsd.Map) lsl.List {
-			color := vectorOf(m.Array("SpecColor")).Mul(1.0 / 255)
+			color := m.Array("SpecColor").Vector().Mul(1.0 / 255)
 			return append(describeMap("Spec", p, m), lsl.Vector(color), lsl.Integer(m.Int("SpecExp")), lsl.Integer(m.Int("EnvIntensity")))
 		}),
 		primAlphaMode: materialRule("ii", func(_ call, args lsl.List) llsd.Map {
@@ -107,10 +107,6 @@ func describeMap(prefix string, p *prim.Prim, m llsd.Map) lsl.List {
 		lsl.String(shownAsset(p, m.UUID(prefix+"Map"))), lsl.Vector(mgl32.Vec3{number("RepeatX"), number("RepeatY")}),
 		lsl.Vector(mgl32.Vec3{number("OffsetX"), number("OffsetY")}), lsl.Float(number("Rotation")),
 	}
-}
-
-func vectorOf(parts llsd.Array) mgl32.Vec3 {
-	return mgl32.Vec3{parts.Float(0), parts.Float(1), parts.Float(2)}
 }
 
 type primSide struct {

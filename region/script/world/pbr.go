@@ -40,7 +40,7 @@ func plainField(kind byte, key string, within func(llsd.Map) llsd.Map, pack func
 			case !m.Has(key):
 				return lsl.String("")
 			case kind == 'v':
-				return lsl.Vector(vectorOf(m.Array(key)))
+				return lsl.Vector(m.Array(key).Vector())
 			case kind == 'f':
 				return lsl.Float(float32(m.Real(key)))
 			}
@@ -110,14 +110,14 @@ func baseField(kind byte, from, to int) overrideField {
 			if !m.Has("bc") {
 				return lsl.String("")
 			} else if kind == 'v' {
-				return lsl.Vector(vectorOf(m.Array("bc")))
+				return lsl.Vector(m.Array("bc").Vector())
 			}
 			return lsl.Float(m.Array("bc").Float(from))
 		},
 		set: func(_ call, m llsd.Map, v lsl.Value) {
 			base, given := white, white
 			if m.Has("bc") {
-				base = vectorOf(m.Array("bc")).Vec4(m.Array("bc").Float(3))
+				base = m.Array("bc").Vector().Vec4(m.Array("bc").Float(3))
 			}
 			if !isBlank(v) {
 				given = v.Vector().Vec4(v.Float())

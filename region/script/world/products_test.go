@@ -36,7 +36,7 @@ func TestRealProductsCompileAndRun(t *testing.T) {
 			t.Logf("%s: %v", path, mistakes[0])
 			return err
 		}
-		if compiled++; !slices.ContainsFunc(program.Calls, func(f *lsl.Function) bool { return !world.Has(f) }) {
+		if compiled++; !slices.ContainsFunc(program.Calls, func(f *lsl.Function) bool { return world.StandingOf(f) > world.Retired }) {
 			served++
 		}
 		tryProduct(t, path, string(source))

@@ -147,7 +147,7 @@ func (f skyField) put(c call, into llsd.Map, v lsl.Value) (status int32) {
 		parts, letter = nil, 'r'
 		into[f.key] = llsd.Reals(rotation.V[0], rotation.V[1], rotation.V[2], rotation.W)
 	default:
-		whole := vectorOf(into.Array(f.key))
+		whole := into.Array(f.key).Vector()
 		whole[f.kind-'0'] = parts[0]
 		into[f.key] = llsd.Reals(whole[:]...)
 	}

@@ -42,6 +42,8 @@ func FuzzParseAddress(f *testing.F) {
 		f.Add(typed)
 	}
 	f.Add("http://grid.example:8002/user/1;Ann Ash")
+	f.Add("secondlife://g")
+	f.Add("http://everyone")
 	f.Fuzz(func(t *testing.T, typed string) {
 		if address, isAddress := ParseAddress(typed); isAddress {
 			if again, err := ParseGrid(string(address.Grid)); err != nil || again != address.Grid {

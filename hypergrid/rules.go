@@ -47,14 +47,19 @@ func ParseWho(text string) (who Who, err error) {
 	return who, err
 }
 
+// String is a form that ParseWho reads, since a rule is forgotten by it.
 func (w Who) String() string {
-	switch {
-	case w.Person != "":
-		return w.Person + "@" + w.Grid
-	case w.Grid != "":
-		return w.Grid
+	if w.Grid == "" {
+		return everyone
 	}
-	return everyone
+	grid := w.Grid
+	if _, isAddress := ParseAddress(grid); !isAddress { // a lone word
+		grid = "http://" + grid
+	}
+	if w.Person != "" {
+		return w.Person + "@" + grid
+	}
+	return grid
 }
 
 // A Rule lets visitors in or keeps them out. Where none applies they are let in.

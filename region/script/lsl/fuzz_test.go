@@ -10,7 +10,7 @@ import (
 
 // FuzzCasts holds the casts from text to Go's own reading, wherever both read the whole text.
 func FuzzCasts(f *testing.F) {
-	for _, seed := range []string{"-12", "0x1F", "4294967296", "1.5e-3", "0x1.8p3", "-Infinity", " <1, .5e1, nan, 0x2>", "v 1 0.5 -0", "k x"} {
+	for _, seed := range []string{"-12", "0x1F", "4294967296", "1.5e-3", "0x1.8p3", "0x.8p1", "-Infinity", " <1, .5e1, nan, 0x2>", "v 1 0.5 -0", "k x"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -18,7 +18,7 @@ func FuzzCasts(f *testing.F) {
 			t.Errorf("%q is the integer %d", text, ParseInteger(text))
 		}
 		want, err := strconv.ParseFloat(text, 32)
-		if plain := !strings.Contains(text, "_") && !strings.Contains(strings.ToLower(text), "0x."); err == nil && plain && !math.IsNaN(want) && ParseFloat(text) != float32(want) {
+		if err == nil && !strings.Contains(text, "_") && !math.IsNaN(want) && ParseFloat(text) != float32(want) {
 			t.Errorf("%q is the float %v", text, ParseFloat(text))
 		}
 		var stored Value

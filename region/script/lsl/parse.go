@@ -96,7 +96,7 @@ func scanFloat(s string) (f float32, rest string, ok bool) {
 		}
 	}
 	set, exponentMark := decimalDigits, "e"
-	if hasPrefixFold(s[start:], "0x") && skip(s, start+2, hexDigits) > start+2 {
+	if hasPrefixFold(s[start:], "0x") && skip(strings.TrimPrefix(s[start+2:], "."), 0, hexDigits) > 0 {
 		start, set, exponentMark = start+2, hexDigits, "p"
 	}
 	end := skip(s, start, set)

@@ -190,7 +190,9 @@ func (v *Viewer) runFrames() {
 		case now := <-frames.C:
 			v.change(func() {
 				v.repeatSteering(now)
-				v.callInDebts(now)
+				if v.options.Ignore == nil {
+					v.callInDebts(now)
+				}
 				v.checkPings(now)
 			})
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime/pprof"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -196,14 +195,12 @@ func p95(delays []time.Duration) float64 {
 	return delays[len(delays)*95/100].Seconds() * 1000
 }
 
-// BenchmarkCrowd runs on the real clock. In a CPU profile, the server's work has the tag side=server.
+// BenchmarkCrowd runs on the real clock. The ticks' time includes the network's copying of what they send.
 func BenchmarkCrowd(b *testing.B) {
 	const span = 20 * time.Second
 	for _, walkers := range []int{200, 1000, 2000} {
 		b.Run(fmt.Sprint(walkers), func(b *testing.B) {
-			var g *e2e.Grid
-			pprof.Do(b.Context(), pprof.Labels("side", "server"), func(context.Context) { g = e2e.InMemory(b) })
-			began := time.Now()
+			g, began := e2e.InMemory(b), time.Now()
 			c := gather(b, g, walkers)
 			c.awaitDressed()
 			b.ReportMetric(time.Since(began).Seconds(), "s-to-arrive")

@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/skerry-grid/skerry/region/script/lsl"
@@ -16,12 +17,11 @@ var (
 
 // Fault is why an event could not go on.
 type Fault struct {
-	Line int32
-	Err  error
+	Line   int32
+	Reason string
 }
 
-func (f *Fault) Error() string { return fmt.Sprintf("line %d: %v", f.Line, f.Err) }
-func (f *Fault) Unwrap() error { return f.Err }
+func (f *Fault) Error() string { return fmt.Sprintf("line %d: %s", f.Line, f.Reason) }
 
 // Host carries out a script's calls to the library.
 type Host interface {
@@ -196,7 +196,7 @@ func (m *Machine) Run(fuel int, host Host) (burnt int, err error) {
 	burnt = fuel - c.fuel
 	if c.err != nil {
 		at := m.stack.frame
-		err = &Fault{Line: at.function.Lines[max(at.pc-1, 0)], Err: c.err}
+		err = &Fault{Line: at.function.Lines[max(at.pc-1, 0)], Reason: strings.Clone(c.err.Error())} // it may quote a young text
 	}
 	return burnt + m.endRun(finished || err != nil), err
 }

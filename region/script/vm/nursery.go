@@ -16,7 +16,7 @@ import (
 // The nursery is then used again, so a young value, one that lies in it, must be nowhere else:
 //   - A list on the heap holds no young text. See keepIn.
 //   - A Host is given no young argument, and can make no young value. See callHost.
-//   - A Site's Pure function keeps nothing after it returns.
+//   - A Site's Pure function keeps nothing after it returns, but for an error, which Run spells out.
 //
 // What does not fit goes straight to the heap.
 type nursery struct {
@@ -109,15 +109,7 @@ func (c *Call) FinishList(draft lsl.List) lsl.List {
 // keepIn follows the writing of elements, which are a part of list.
 func (n *nursery) keepIn(list, elements lsl.List) {
 	if !n.holdsList(list) {
-		n.moveTexts(elements)
-	}
-}
-
-func (n *nursery) moveTexts(elements lsl.List) {
-	for i := range elements {
-		if v := &elements[i]; n.holdsText(v.Content()) {
-			*v = lsl.WithContent(v.Type(), strings.Clone(v.Content()))
-		}
+		(&mover{nursery: n}).elements(elements)
 	}
 }
 
@@ -130,19 +122,31 @@ type mover struct {
 }
 
 func (m *mover) text(register *string) {
-	young := *register
-	if !m.holdsText(young) {
-		return
+	if m.holdsText(*register) {
+		*register = m.copyOf(*register)
 	}
+}
+
+func (m *mover) copyOf(young string) string {
 	move := func() string {
 		m.moved += len(young)
 		return strings.Clone(young)
 	}
 	if len(young) < shareable {
-		*register = move()
-	} else {
-		*register = once(&m.texts, textSpan(young), move)
+		return move()
 	}
+	return once(&m.texts, textSpan(young), move)
+}
+
+// elements leaves moved as it is, since a list's size counts its texts.
+func (m *mover) elements(list lsl.List) {
+	moved := m.moved
+	for i := range list {
+		if v := &list[i]; m.holdsText(v.Content()) {
+			*v = lsl.WithContent(v.Type(), m.copyOf(v.Content()))
+		}
+	}
+	m.moved = moved
 }
 
 func (m *mover) list(register *lsl.List) {
@@ -152,7 +156,7 @@ func (m *mover) list(register *lsl.List) {
 	}
 	move := func() lsl.List { // with what longer lists have put in its array
 		old := slices.Clone(young[:cap(young)])
-		m.moveTexts(old)
+		m.elements(old)
 		m.moved += old.Size()
 		return old
 	}

@@ -96,13 +96,14 @@ func judge(unused bool, since sql.Null[int64]) Verdict {
 	return Delete
 }
 
+// markUsed looks in every table, and in the assets that it finds there or that have been seen before.
 func markUsed(ctx context.Context, q store.Querier, s *search) error {
 	tables, err := store.Tables()
 	if err != nil {
 		return err
 	}
 	for _, table := range tables {
-		if slices.Contains([]string{"assets", "asset_blobs", "asset_drawings", "asset_quarantine", "foreign_names", "quota_assets"}, table.Name) {
+		if slices.Contains([]string{"assets", "asset_blobs", "asset_drawings", "asset_quarantine", "foreign_names", "quota_assets", "text_origins"}, table.Name) {
 			continue
 		}
 		if err := table.Each(ctx, q, s.lookInRow); err != nil {

@@ -2,7 +2,6 @@ package scripting
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +17,8 @@ import (
 )
 
 func storedGrid(t *testing.T) Grid {
-	return Grid{Grid: &grid.Grid{DB: storetest.Open(t)}, Easel: drawing.NewEasel(nil), Made: &upload.Allowance{}}
+	db := storetest.Open(t)
+	return Grid{Grid: &grid.Grid{DB: db, Assets: asset.NewStore(db)}, Easel: drawing.NewEasel(nil), Made: &upload.Allowance{}}
 }
 
 func TestAPrimsMailIsBoundedAndLapses(t *testing.T) {
@@ -47,24 +47,6 @@ func TestARevocationCoversOnlyWhatWasGivenBeforeIt(t *testing.T) {
 	for since, want := range map[int64]int32{0: 20, 20: 20, 21: 4, late + 1: 0} {
 		if got, err := g.RevokedSince(t.Context(), trust, since); got != want || err != nil {
 			t.Errorf("since %d: got %d, want %d: %v", since, got, want, err)
-		}
-	}
-}
-
-func TestADrawingThatIsDrawnAgainIsKept(t *testing.T) {
-	g, slot := storedGrid(t), uuid.New()
-	var ids []uuid.UUID
-	for _, number := range []int{0, 1, 0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16} {
-		order := drawing.NewOrder("width:64,height:64", 255)
-		order.Commands = fmt.Sprint("Text ", number)
-		id, err := g.Draw(t.Context(), uuid.New(), slot, order)
-		if ids = append(ids, id); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for i, want := range []error{nil, asset.ErrNotFound} {
-		if _, err := asset.NewStore(g.DB).Get(t.Context(), ids[i]); !errors.Is(err, want) {
-			t.Errorf("drawing %d: %v", i, err)
 		}
 	}
 }

@@ -40,15 +40,15 @@ func (g Grid) Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Ord
 	// The same picture keeps its id, so viewers need not fetch it again.
 	made := asset.Asset{ID: uuid.NewSHA1(slot, texture), Type: asset.Texture, Name: "Drawing", CreatorID: owner, Data: texture}
 	return made.ID, g.DB.Write(ctx, func(tx store.Tx) error {
-		if err := quota.PutFor(ctx, tx, made.CreatorID, made); err != nil {
+		known, err := asset.Exists(ctx, tx, made.ID)
+		if err == nil {
+			err = quota.PutFor(ctx, tx, made.CreatorID, made)
+		}
+		if err != nil {
 			return err
+		} else if known {
+			return asset.NoteRedrawing(ctx, tx, made.ID)
 		}
-		deleted, err := asset.NoteDrawing(ctx, tx, slot, made.ID)
-		for _, id := range deleted {
-			if err == nil {
-				err = quota.Refund(ctx, tx, id)
-			}
-		}
-		return err
+		return asset.NoteDrawing(ctx, tx, slot, made.ID)
 	})
 }

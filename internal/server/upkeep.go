@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/backup"
 	"github.com/skerry-grid/skerry/internal/config"
 )
@@ -16,11 +17,14 @@ const (
 	checkpointInterval = time.Second
 	catchUpInterval    = 2 * time.Second
 	shelvingInterval   = 10 * time.Second
+	sweepInterval      = time.Hour
+	// sweptBytes of old drawings are worth a search of the database.
+	sweptBytes = 64 << 20
 	// scheduleInterval is also how soon a failed backup is tried again.
 	scheduleInterval = 10 * time.Minute
 )
 
-// addUpkeep plugs in backups, and the moving of assets to a bucket.
+// addUpkeep plugs in backups, the deleting of old drawings, and the moving of assets to a bucket.
 func (s *Server) addUpkeep() {
 	db, with := s.Grid.DB, promauto.With(s.registry)
 	s.Backups = &backup.Shelf{Dir: config.InFolder(s.dataDir, s.config.BackupFolder), Kept: s.config.BackupsKept, Sparing: s.config.BackupFolder == config.Default().BackupFolder}
@@ -28,6 +32,7 @@ func (s *Server) addUpkeep() {
 		return backup.Answer(ctx, db, s.cluster.Self.ID, s.Host.SaveAll)
 	})
 	s.every(catchUpInterval, "logouts cannot be stored", s.Grid.Presence.CatchUp)
+	s.every(sweepInterval, "old drawings cannot be deleted", func(ctx context.Context) error { return audit.SweepDrawings(ctx, db, sweptBytes) })
 	if db.Annex() != nil {
 		s.every(shelvingInterval, "assets stay in the database, since the bucket does not take them", func(ctx context.Context) error {
 			_, err := asset.Shelve(ctx, db)

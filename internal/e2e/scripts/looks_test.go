@@ -13,12 +13,14 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/jpeg2000"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -75,20 +77,38 @@ func (u scripter) seesColour(o viewer.Object, side int) color.NRGBA {
 	return small.NRGBAAt(0, 0)
 }
 
-func TestDrawingsReachViewersAndOldOnesAreDeleted(t *testing.T) {
+func TestADrawingIsDeletedOnlyWhenNothingShowsIt(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		u := admin(g)
-		cube := u.run(entry(`osSetDynamicTextureDataBlendFace("", "vector", osDrawFilledRectangle(osSetPenColor("", "Red"), 256, 256), "", FALSE, 2, 0, 255, 1);
-			integer i; for (; i < 20; ++i) osSetDynamicTextureDataFace("", "vector", osDrawText("", (string)i), "width:64,height:64", 0, 2);
-			llOwnerSay("drawn");`))
+		cube := u.run(`integer n; key draw(string colour) {
+				llSleep(0.05); return osSetDynamicTextureDataFace("", "vector", osDrawFilledRectangle(osSetPenColor("", colour), 64, 64), "width:64,height:64", 0, 2);
+			}
+			default {
+				state_entry() { llSetTexture(draw("Red"), 1); draw("Blue"); llListen(5, "", "", ""); llOwnerSay("drawn"); }
+				listen(integer c, string name, key k, string text) { while (n < 20) draw("FF0011" + (string)(10 + n++)); draw("Lime"); llOwnerSay("again"); }
+			}`)
 		u.Hears("drawn")
-		var kept int
-		u.Must(g.Server.Grid.DB.Read(u.Ctx(), func(q store.Querier) error {
-			return q.QueryRowContext(u.Ctx(), `SELECT count(*) FROM assets WHERE name = 'Drawing'`).Scan(&kept)
-		}))
-		equal(t, "the drawings of both faces", kept, 1+16)
+		blue := u.seesFace(cube, 2, func(f prim.Face) bool { return !asset.IsBuiltIn(f.Texture) }).Texture
+		e2e.Ask[*msg.UpdateCreateInventoryItem](u.User, e2e.Derezzing(e2e.TakeCopy, cube), nil)
+		u.Chat(viewer.Normal, 5, "draw")
+		u.Hears("again")
 		g.Restart()
-		equal(t, "the colour", admin(g).seesColour(cube, 1), color.NRGBA{R: 255, A: 255})
+		db := g.Server.Grid.DB
+		sweep := func(least int64) (left int) {
+			u.Must(audit.SweepDrawings(t.Context(), db, least))
+			u.Must(db.Read(t.Context(), func(q store.Querier) error {
+				return q.QueryRowContext(t.Context(), `SELECT count(*) FROM assets WHERE name = 'Drawing'`).Scan(&left)
+			}))
+			return left
+		}
+		equal(t, "the drawings at first", sweep(1), 23)
+		u.Must(db.Exec(t.Context(), `UPDATE asset_drawings SET drawn_at = drawn_at - $1`, (2 * time.Hour).Microseconds()))
+		equal(t, "those left while they are few", sweep(1<<20), 23)
+		equal(t, "those of the face, of another face and of the copy", sweep(1), 3)
+		u = admin(g)
+		equal(t, "the other face's colour", u.seesColour(cube, 1), color.NRGBA{R: 255, A: 255})
+		_, err := u.Asset(u.Ctx(), "texture", blue)
+		u.Must(err)
 	})
 }
 

@@ -29,7 +29,7 @@ type Studio interface {
 	// Material returns a face's normal and specular material, or nil if the id names none.
 	Material(ctx context.Context, id uuid.UUID) (llsd.Map, error)
 	KeepMaterial(ctx context.Context, owner uuid.UUID, material llsd.Map) (uuid.UUID, error)
-	// Draw returns a texture, which lasts until many more have been drawn for the slot.
+	// Draw returns a texture, which may be deleted once the slot has a newer one and nothing names it.
 	Draw(ctx context.Context, owner, slot uuid.UUID, order drawing.Order) (uuid.UUID, error)
 }
 

@@ -61,7 +61,12 @@ func (e *Engine) Busy() bool { return e.round.len() > 0 }
 func (e *Engine) Run(now time.Time, budget time.Duration) (spent time.Duration) {
 	e.now = now
 	e.ring()
-	if !e.Busy() {
+	return e.Resume(now, budget)
+}
+
+// Resume is Run without the alarms, so that how often they ring does not depend on how often it is called.
+func (e *Engine) Resume(now time.Time, budget time.Duration) (spent time.Duration) {
+	if e.now = now; !e.Busy() {
 		return 0
 	}
 	began, elapsed := time.Now(), time.Duration(0)

@@ -45,6 +45,15 @@ func TestTimerEventsDoNotPileUpBehindASleep(t *testing.T) {
 	}
 }
 
+func TestTimersWaitForARunHoweverOftenScriptsResume(t *testing.T) {
+	r := start(t, `default { state_entry() { llSetTimerEvent(0.001); } timer() { llOwnerSay("rung"); } }`)
+	for i := range time.Duration(30) {
+		r.engine.Resume(epoch.Add(i*time.Millisecond), time.Second)
+	}
+	r.engine.Run(epoch.Add(30*time.Millisecond), time.Second)
+	r.expect(t, "rung")
+}
+
 func TestResetStopAndFault(t *testing.T) {
 	r := start(t, `integer n = 2; default {
 		state_entry() { llOwnerSay("start " + (string)n); }

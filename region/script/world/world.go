@@ -108,7 +108,11 @@ func Attach(tx *region.Tx, services *Services, viewers Viewers) *Scripts {
 		gaits: map[*region.Avatar]region.Gait{},
 		urls:  urls{receivers: map[uuid.UUID]*instance{}, owned: map[uuid.UUID]int{}, open: map[uuid.UUID]*Request{}},
 	}
-	s.errands.region, s.errands.ready = tx.Region(), s.resume
+	s.errands.region, s.errands.ready = tx.Region(), func(tx *region.Tx) {
+		if !s.resuming { // or each errand would leave one more slice in the queue
+			s.resume(tx)
+		}
+	}
 	on(s, &tx.Events().Tick, s.tick)
 	on(s, &tx.Events().Worked, func(now time.Time) {
 		s.now = now
@@ -134,9 +138,9 @@ func on[T any](s *Scripts, signal *region.Signal[T], listener func(T)) {
 func (s *Scripts) tick(step time.Duration) {
 	s.services.Metrics.seconds.Add(s.spent.Seconds())
 	s.busy += (s.spent - s.busy) / region.TickRate
-	s.now, s.spent, s.ticks = s.tx.Now(), 0, s.ticks+1
+	s.now, s.ticks = s.tx.Now(), s.ticks+1
 	s.dilation += (min(float32(region.TickInterval)/float32(step), 1) - s.dilation) / region.TickRate
-	s.finishErrands(tickBudget / 2)
+	s.spent = s.finishErrands(tickBudget / 2)
 	s.announceBirths()
 	s.passEarlyRequests()
 	s.admitBarred()
@@ -147,11 +151,7 @@ func (s *Scripts) tick(step time.Duration) {
 	for a := range s.presses {
 		s.repeatTouch(a)
 	}
-	s.run(tickSlice)
-}
-
-func (s *Scripts) run(slice time.Duration) {
-	s.spent += s.engine.Run(s.now, slice)
+	s.spent += s.engine.Run(s.now, tickSlice)
 	s.queueSlice()
 }
 
@@ -166,7 +166,8 @@ func (s *Scripts) queueSlice() {
 func (s *Scripts) resume(tx *region.Tx) {
 	if s.tx, s.resuming = tx, false; s.spent < tickBudget {
 		s.spent += s.finishErrands(spareSlice)
-		s.run(spareSlice)
+		s.spent += s.engine.Resume(s.now, spareSlice)
+		s.queueSlice()
 	}
 }
 

@@ -9,11 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"time"
 
 	"golang.org/x/crypto/argon2"
+
+	"github.com/skerry-grid/skerry/internal/tidy"
 )
 
 // A cost holds Argon2id's parameters.
@@ -77,17 +78,10 @@ func (c cost) derive(ctx context.Context, digest Digest, salt []byte) ([]byte, e
 	}
 	defer func() {
 		<-hashing
-		tidyUp.Reset(lull)
+		tidyUp()
 	}()
 	return argon2.IDKey(hex.AppendEncode(nil, digest[:]), salt, c.passes, c.kibibytes, c.lanes, keyBytes), nil
 }
 
-// tidyUp returns the hashes' memory to the system once there is a lull in them. An idle server
-// would otherwise keep it for minutes.
-var tidyUp = func() *time.Timer {
-	timer := time.AfterFunc(time.Hour, debug.FreeOSMemory)
-	timer.Stop()
-	return timer
-}()
-
-const lull = 250 * time.Millisecond
+// tidyUp follows each hash.
+var tidyUp = tidy.After(250 * time.Millisecond)

@@ -3,12 +3,14 @@ package world
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format"
+	"github.com/skerry-grid/skerry/internal/tidy"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/script/compiler"
 	"github.com/skerry-grid/skerry/region/script/vm"
@@ -17,7 +19,13 @@ import (
 type programs struct {
 	compiler.Cache
 	loading singleflight.Group
+	read    atomic.Int64
 }
+
+// tidyUp follows every burst of so many sources, once their scripts' first states have been stored.
+var tidyUp = tidy.After(3 * stateInterval)
+
+const burst = 500
 
 // Compile returns the program that every script with this source shares, or else its mistakes.
 func (s *Services) Compile(source []byte) (*vm.Program, compiler.Errors) {
@@ -31,7 +39,9 @@ func (s *Services) program(ctx context.Context, r *region.Region, id uuid.UUID) 
 		if err != nil {
 			return nil, err
 		}
-		s.Metrics.compiled.Inc()
+		if s.Metrics.compiled.Inc(); s.programs.read.Add(1)%burst == 0 {
+			tidyUp()
+		}
 		program, mistakes := s.Compile(source)
 		if mistakes != nil {
 			return nil, mistakes

@@ -1,0 +1,14 @@
+// Package tidy returns the memory of a burst of work to the system. An idle server would otherwise keep it for minutes.
+package tidy
+
+import (
+	"runtime/debug"
+	"time"
+)
+
+// After returns a function to call during the work. The memory is returned once it has not been called for a lull.
+func After(lull time.Duration) func() {
+	timer := time.AfterFunc(time.Hour, debug.FreeOSMemory)
+	timer.Stop()
+	return func() { timer.Reset(lull) }
+}

@@ -127,7 +127,8 @@ func (p *Prim) findName(name string) (int, bool) {
 
 // compareNames gives the order in which scripts see contents: alphabetical, whatever the case.
 func compareNames(a, b string) int {
-	if order := strings.Compare(strings.ToLower(a), strings.ToLower(b)); order != 0 {
+	const longest = 512 // above any item's name; a script may look for a far longer one
+	if order := strings.Compare(strings.ToLower(a[:min(len(a), longest)]), strings.ToLower(b[:min(len(b), longest)])); order != 0 {
 		return order
 	}
 	return strings.Compare(a, b)

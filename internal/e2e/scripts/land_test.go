@@ -39,7 +39,7 @@ func TestScriptsChangeTheSkyOnlyWhereTheirOwnersMay(t *testing.T) {
 			return reply.Map("environment").Map("day_cycle").Map("frames").Map("1")
 		}
 		const whole, change, read = "<-1, -1, -1>", "[SKY_GAMMA, 2, SKY_AMBIENT, <1, 0, 0>, WATER_FRESNEL, 0.25, 0.75]", "llGetEnvironment(llGetPos(), [SKY_GAMMA, WATER_FRESNEL])"
-		equal(t, "a tenant's change", tenant(g, u).tells("", "[llSetEnvironment("+whole+", "+change+"), llSetGroundTexture([0, TEXTURE_BLANK])]"), "-9, -9")
+		equal(t, "a tenant's change", tenant(g, u).tells("", "[llSetEnvironment("+whole+", "+change+"), llSetGroundTexture([0, TEXTURE_BLANK])]"), "-9, 0")
 		equal(t, "a manager's", u.tells("integer s = llSetEnvironment("+whole+", "+change+");", "s + "+read), "1, 2.000000, 0.250000, 0.750000")
 		equal(t, "the red that viewers get", sky().Map("legacy_haze").Array("ambient").Float(0), 1)
 

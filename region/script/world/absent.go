@@ -30,11 +30,10 @@ func defineRetired(l functions) {
 
 func defineExperienceErrors(l functions) {
 	l.Text("llGetExperienceErrorMessage", func(c call) string {
-		const unknown = 10
 		if code := c.Int(0); code >= 0 && int(code) < len(experienceErrors) {
 			return experienceErrors[code]
 		}
-		return experienceErrors[unknown]
+		return "unknown error id"
 	})
 }
 

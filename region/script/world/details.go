@@ -112,7 +112,7 @@ func (c call) primDetails(p *prim.Prim, code int32) lsl.List {
 	set := p.Object.Root().Permissions
 	switch code {
 	case detailAllRights:
-		set = p.Object.Whole().Fold()
+		set = c.allRights(p.Object)
 	case detailRights:
 	default:
 		return lsl.List{c.primDetail(p, code)}

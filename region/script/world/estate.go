@@ -23,7 +23,12 @@ func defineEstate(l functions) {
 	configure := func(c call, change func(*land.Estate)) {
 		c.editLand(func(d land.Draft) error { return d.Configure(change) })
 	}
-	l.Int("llSetGroundTexture", call.setGroundTextures)
+	l.Int("llSetGroundTexture", func(c call) int32 {
+		if change := c.groundChange(); change != nil {
+			configure(c, change)
+		}
+		return 0 // whatever happens, as in Second Life
+	})
 	l.Void("osSetTerrainTexture", func(c call) {
 		if layer, id := c.Int(0), c.assetNamed(c.Text(1), asset.Texture); layer >= 0 && layer < 4 && id != uuid.Nil {
 			configure(c, func(e *land.Estate) { e.Textures[layer] = id })
@@ -74,40 +79,41 @@ func (c call) setGroundHeight() bool {
 	return true
 }
 
-// setGroundTextures returns one of the ENV_ constants.
-func (c call) setGroundTextures() int32 {
+// groundChange reads the rules of llSetGroundTexture. It complains of a mistake, and returns nil.
+func (c call) groundChange() func(*land.Estate) {
 	const firstBand, firstPBR, last = 4, 8, 19
 	textures, bands := map[int32]uuid.UUID{}, map[int]land.Band{}
 	for list := c.List(0); len(list) > 0; {
 		code := list[0].Int()
 		if list = list[1:]; code < 0 || code > last {
-			return envBadRule
+			c.Complain(fmt.Sprintf("llSetGroundTexture: there is no rule %d.", code))
+			return nil
 		}
 		args, ok := c.take(&list, code, [...]string{"s", "ff", "s"}[min(code/firstBand, 2)])
 		switch {
 		case !ok:
-			return envBadRule
+			return nil
 		case code >= firstPBR:
 			c.lacks("Each TERRAIN_PBR_ rule")
 		case code >= firstBand:
 			bands[bandOrder[code-firstBand]] = land.Band{Start: args[0].Float(), Range: args[1].Float()}
 		default:
-			textures[code] = cmp.Or(c.assetNamed(args[0].String(), asset.Texture), content.TerrainTextures[code])
+			name := args[0].String()
+			id := c.assetNamed(name, asset.Texture)
+			if id == uuid.Nil && name != "" && name != lsl.NullKey {
+				return nil
+			}
+			textures[code] = cmp.Or(id, content.TerrainTextures[code])
 		}
 	}
-	by := c.tx.Identify(c.owner())
-	return c.reckon(writing, func(ctx context.Context, g Grid, r *region.Region) (lsl.Value, error) {
-		return landStatus(g.EditLand(ctx, r, by, func(d land.Draft) error {
-			return d.Configure(func(e *land.Estate) {
-				for layer, id := range textures {
-					e.Textures[layer] = id
-				}
-				for corner, band := range bands {
-					e.Bands[corner] = band
-				}
-			})
-		}))
-	}).Int()
+	return func(e *land.Estate) {
+		for layer, id := range textures {
+			e.Textures[layer] = id
+		}
+		for corner, band := range bands {
+			e.Bands[corner] = band
+		}
+	}
 }
 
 func (c call) setParcelDetails() {

@@ -51,8 +51,8 @@ func mediaFields(m *prim.Media) []mediaField {
 func defineFaceMedia(l functions) {
 	own := func(c call) []*prim.Prim { return []*prim.Prim{c.prim} }
 	remove := func(*prim.Media) (*prim.Media, int32) { return nil, mediaOK }
-	l.Int("llSetPrimMediaParams", func(c call) int32 { return c.editMedia(own(c), c.Int(0), withMediaRules(c.List(1))) })
-	l.Int("llSetLinkMedia", func(c call) int32 { return c.editMedia(c.links(c.Int(0)), c.Int(1), withMediaRules(c.List(2))) })
+	l.Int("llSetPrimMediaParams", func(c call) int32 { return c.editMedia(own(c), c.Int(0), c.withMediaRules(c.List(1))) })
+	l.Int("llSetLinkMedia", func(c call) int32 { return c.editMedia(c.links(c.Int(0)), c.Int(1), c.withMediaRules(c.List(2))) })
 	l.Int("llClearPrimMedia", func(c call) int32 { return c.editMedia(own(c), c.Int(0), remove) })
 	l.Int("llClearLinkMedia", func(c call) int32 { return c.editMedia(c.links(c.Int(0)), c.Int(1), remove) })
 	l.List("llGetPrimMediaParams", func(c call) lsl.List { return c.describeMedia(c.prim, c.Int(0), c.List(1)) })
@@ -62,8 +62,13 @@ func defineFaceMedia(l functions) {
 // A mediaEdit returns what becomes of a face's media, which may be nil, and a status.
 type mediaEdit func(*prim.Media) (*prim.Media, int32)
 
-func withMediaRules(list lsl.List) mediaEdit {
+func (c call) withMediaRules(list lsl.List) mediaEdit {
+	const byteFuel = 10
+	work := byteFuel * list.Size()
 	return func(old *prim.Media) (*prim.Media, int32) {
+		if !c.Afford(work) {
+			return nil, mediaBounds
+		}
 		m := *cmp.Or(old, &prim.Media{Interact: prim.ForAll, Control: prim.ForAll})
 		fields, address := mediaFields(&m), m.CurrentURL
 		for rest := list; len(rest) > 0; rest = rest[2:] {

@@ -23,7 +23,7 @@ var managersOnly = []string{
 	"osOwnerSaveAppearance", "osRegionNotice", "llManageEstateAccess",
 	"osForceAttachToAvatarFromInventory", "osForceAttachToOtherAvatarFromInventory", "osForceDropAttachment", "osForceDropAttachmentAt",
 	"osKickAvatar", "osParcelJoin", "osParcelSubdivide", "osSetRegionWaterHeight", "osSetTerrainHeight", "osTerrainSetHeight",
-	"osSetTerrainTexture", "osSetTerrainTextureHeight",
+	"osSetTerrainTexture", "osSetTerrainTextureHeight", "llSetGroundTexture",
 }
 
 var built struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script"
@@ -73,7 +74,7 @@ llParcelMediaCommandList([PARCEL_MEDIA_COMMAND_AGENT, llGetOwner(), PARCEL_MEDIA
 llEmail("a@example.org", "", ""); 0 => [a] llEmail reaches only this grid's objects, as KEY@lsl.secondlife.com. The mail was not sent.&0
 llSetDamage(5); 0 => [a] llSetDamage is not available on this grid, and did nothing.&0
 llMakeFire(1, 1, 1, 1, 1, "", ZERO_VECTOR); llCloud(ZERO_VECTOR) => 0
-[llSitOnLink(llGetOwner(), 1), llGetExperienceErrorMessage(XP_ERROR_KEY_NOT_FOUND), llGetExperienceErrorMessage(-1)] + llGetStaticPath(ZERO_VECTOR, ZERO_VECTOR, 1, []) => -1|key doesn't exist|unknown error|9
+[llSitOnLink(llGetOwner(), 1), llGetExperienceErrorMessage(XP_ERROR_KEY_NOT_FOUND), llGetExperienceErrorMessage(-1)] + llGetStaticPath(ZERO_VECTOR, ZERO_VECTOR, 1, []) => -1|key doesn't exist|unknown error id|9
 integer s = llSetLinkMedia(LINK_THIS, 2, [PRIM_MEDIA_HOME_URL, "http://a.example/", PRIM_MEDIA_WIDTH_PIXELS, 512, PRIM_MEDIA_AUTO_PLAY, TRUE, PRIM_MEDIA_WHITELIST, "a.example, *.b.example"]); s + llGetLinkMedia(LINK_THIS, 2, [3, 9, 5, 4, 12, PRIM_MEDIA_PERMS_CONTROL]) => 0|http://a.example/|512|1|0|a.example,*.b.example|7
 llSetLinkMedia(LINK_THIS, 0, [PRIM_MEDIA_AUTO_PLAY, 1]); llClearPrimMedia(0); llGetListLength(llGetPrimMediaParams(0, [PRIM_MEDIA_AUTO_PLAY])) => 0
 [llSetLinkMedia(0, 0, [PRIM_MEDIA_HOME_URL]), llSetLinkMedia(0, 0, [PRIM_MEDIA_HOME_URL, 1]), llSetLinkMedia(0, 0, [PRIM_MEDIA_WIDTH_PIXELS, 4096]), llSetLinkMedia(0, 6, []), llSetLinkMedia(0, 0, [11, 1, 12, "a.example", 2, "http://b.example/"])] => 1000|1001|1002|1003|2001
@@ -179,6 +180,35 @@ func TestParticlesArePackedAsViewersReadThem(t *testing.T) {
 		packed := o.Root().Details().Particles
 		if len(packed) != want.size || packed[want.ageAt:want.ageAt+2] != "\x80\x02" || !strings.Contains(packed, string(o.Root().ItemNamed("Picture").AssetID[:])) {
 			t.Errorf("%s gave %x", rules, packed)
+		}
+	}
+}
+
+func TestAKeyThatTheOwnersOtherObjectGivesOpensANotecard(t *testing.T) {
+	r := newRig(t)
+	r.build(`default { state_entry() { llListen(2, "", "", ""); } listen(integer c, string n, key k, string id) { llOwnerSay(osGetNotecardLine(id, 0)); } }`)
+	r.build(entry(`llRegionSay(2, llGetInventoryKey("Card"));`))
+	r.expect("one")
+}
+
+func TestWorkThatGrowsWithPrimsTimesArgumentsStopsTheScript(t *testing.T) {
+	for _, call := range []string{
+		`llSetLinkMedia(LINK_SET, ALL_SIDES, [PRIM_MEDIA_WHITELIST, s, PRIM_MEDIA_WHITELIST, ""])`,
+		`llSetLinkPrimitiveParamsFast(LINK_SET, [PRIM_GLOW, ALL_SIDES, s])`,
+		`osPreloadSound(LINK_SET, s)`,
+		`while (llGetListLength(l) < 16000) l += l; llGetObjectDetails(llGetKey(), l)`,
+	} {
+		r := newRig(t)
+		o := prim.NewObject(r.Owner, prim.Box, mgl32.Vec3{128, 128, 40})
+		for range 50 {
+			p := prim.NewObject(r.Owner, prim.Box, mgl32.Vec3{}).Root()
+			p.Object, o.Prims = o, append(o.Prims, p)
+		}
+		o.Root().Contents = []prim.Item{r.Item("a", asset.Script, entry(`list l = [OBJECT_PERMS_COMBINED]; string s = "0";
+			while (llStringLength(s) < 100000) s += s; `+call+";"))}
+		r.do(func(tx *region.Tx) { tx.AddObject(o, region.Loaded) })
+		if said := strings.Join(r.said, "|"); !strings.HasSuffix(said, "one call to the library would take too long.") {
+			t.Errorf("%s: it said %.200q", call, said)
 		}
 	}
 }

@@ -158,12 +158,18 @@ func (c call) setParams(link int32, list lsl.List) {
 // ruleFuel is the rough cost of applying one rule to one prim.
 const ruleFuel = 200
 
+// applyingFuel is ruleFuel, and the reading of texts that are longer than any that a prim keeps.
+func applyingFuel(args lsl.List) int {
+	const usual, byteFuel = 2 << 10, 10
+	return ruleFuel + byteFuel*max(args.Size()-usual, 0)
+}
+
 func (c call) applyRule(link, code int32, r rule, args lsl.List) {
 	if a := c.sitter(link); a != nil {
 		c.placeSitter(a, code, args)
 	}
 	for _, p := range c.links(link) {
-		if !c.Afford(ruleFuel) {
+		if !c.Afford(applyingFuel(args)) {
 			return
 		}
 		switch {

@@ -27,8 +27,7 @@ func defineProperties(l functions) {
 	l.Int("llGetObjectPermMask", func(c call) int32 {
 		const combined = 0x10
 		if c.Int(0)&combined != 0 {
-			c.Burn(ruleFuel * len(c.object().Prims))
-			return maskOf(c.object().Whole().Fold(), c.Int(0)&^combined)
+			return maskOf(c.allRights(c.object()), c.Int(0)&^combined)
 		}
 		return maskOf(c.object().Root().Permissions, c.Int(0))
 	})
@@ -74,6 +73,13 @@ func maskOf(set permission.Set, which int32) int32 {
 		return 0
 	}
 	return int32(masks[which])
+}
+
+// allRights are those that an object and all that it holds have together.
+func (c call) allRights(o *prim.Object) permission.Set {
+	const setFuel = 40
+	c.Afford(setFuel * (len(o.Prims) + o.Items()))
+	return o.Whole().Fold()
 }
 
 func propertyRules() map[int32]rule {

@@ -72,9 +72,11 @@ func defineLinked(l functions, own string, linked []string, apply func(c call, p
 	}
 	for _, name := range linked {
 		l.Void(name, func(c call) {
+			args := c.Values(1)
 			for _, p := range c.links(c.Int(0)) {
-				c.Burn(ruleFuel)
-				apply(c, p, c.Values(1))
+				if c.Afford(applyingFuel(args)) {
+					apply(c, p, args)
+				}
 			}
 		})
 	}

@@ -119,7 +119,7 @@ func (s *Service) keepUpload(ctx context.Context, visits []visit, from visit, p 
 		ours, err := asset.GetTx(ctx, tx, a.ID)
 		switch {
 		case errors.Is(err, asset.ErrNotFound):
-			return errors.Join(from.payer().Put(ctx, tx, a), from.markUnproven(ctx, tx, a.ID, unproven), s.noteCreators(ctx, tx, prim.Makers(p.objects...)))
+			return errors.Join(from.payer().Put(ctx, tx, a), asset.NoteForeign(ctx, tx, a), from.markUnproven(ctx, tx, a.ID, unproven), s.noteCreators(ctx, tx, prim.Makers(p.objects...)))
 		case err != nil:
 			return err
 		case !bytes.Equal(ours.Data, a.Data):

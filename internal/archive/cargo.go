@@ -73,7 +73,7 @@ func (c *cargo) put(id uuid.UUID, carried crate) {
 }
 
 // storeCargo leaves an asset that the grid has as it is.
-func (s Service) storeCargo(ctx context.Context, c *cargo, report *Report) error {
+func (s Service) storeCargo(ctx context.Context, c *cargo, put func(context.Context, store.Tx, asset.Asset) error, report *Report) error {
 	step, differing, turns := s.progress("Storing assets", len(c.order)), 0, &turns{db: s.DB}
 	for rest := c.order; len(rest) > 0; {
 		var batch []asset.Asset
@@ -94,7 +94,7 @@ func (s Service) storeCargo(ctx context.Context, c *cargo, report *Report) error
 		}
 		err := turns.write(ctx, func(tx store.Tx) error {
 			for _, a := range batch {
-				err := asset.PutTx(ctx, tx, a)
+				err := put(ctx, tx, a)
 				if errors.Is(err, asset.ErrConflict) {
 					if err = asset.Reprieve(ctx, tx, a.ID); !asset.IsBuiltIn(a.ID) {
 						differing++

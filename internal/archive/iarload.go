@@ -42,7 +42,11 @@ func (s Service) LoadIAR(ctx context.Context, r io.Reader, owner uuid.UUID, o IA
 		if err := s.DB.Read(ctx, func(q store.Querier) error { return l.vet(ctx, q) }); err != nil {
 			return err
 		}
-		if err := s.storeCargo(ctx, l.cargo, &report); err != nil {
+		put := asset.PutTrusted
+		if o.ByResident {
+			put = asset.PutTx
+		}
+		if err := s.storeCargo(ctx, l.cargo, put, &report); err != nil {
 			return err
 		}
 		return l.store(ctx)

@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/edition"
@@ -62,7 +63,7 @@ func (s Service) LoadOAR(ctx context.Context, r io.Reader, into atlas.Region, o 
 				return err
 			}
 		}
-		if err := s.storeCargo(ctx, l.cargo, &report); err != nil {
+		if err := s.storeCargo(ctx, l.cargo, asset.PutTrusted, &report); err != nil {
 			return err
 		}
 		for _, p := range plans {

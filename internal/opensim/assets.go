@@ -123,7 +123,7 @@ func (im *importer) bringPage(ctx context.Context, t assetTable, page []record, 
 		}
 		if err := im.write(ctx, func(tx store.Tx) error {
 			for _, a := range batch {
-				if err := asset.PutTx(ctx, tx, a); errors.Is(err, asset.ErrConflict) {
+				if err := asset.PutTrusted(ctx, tx, a); errors.Is(err, asset.ErrConflict) {
 					im.note("Assets that are left out", "%s, %q: another has its id", a.ID, a.Name)
 				} else if err != nil {
 					return fmt.Errorf("store the asset %s: %w", a.ID, err)

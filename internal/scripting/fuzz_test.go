@@ -9,14 +9,16 @@ import (
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/region/prim"
+	"github.com/skerry-grid/skerry/region/script/world"
 )
 
 func FuzzReadLooks(f *testing.F) {
 	f.Add(`{'visualparams':b64"AAEC",'height':r1.8,'aphz':r0,'textures':[!,u5748decc-f629-461c-9a36-a35a221fe21f],'attachments':[{'point':i2}]}`)
 	f.Add(`{'visualparams':b(1)"a",'te8':b(18)"aaaaaaaaaaaaaaaa` + "\x00\x00" + `"}`)
-	g := Grid{Grid: &grid.Grid{Assets: asset.NewStore(storetest.Open(f))}}
+	db := storetest.Open(f)
+	g := Grid{Grid: &grid.Grid{DB: db, Assets: asset.NewStore(db)}}
 	f.Fuzz(func(t *testing.T, notecard string) {
-		looks, err := g.ReadLooks(t.Context(), notecard)
+		looks, err := g.ReadLooks(t.Context(), world.Reader{}, notecard)
 		if _, refused := agent.Explain(err); refused {
 			return
 		}

@@ -58,8 +58,8 @@ func (g Grid) hidden(alias uuid.UUID) uuid.UUID {
 	return uuid.NewHash(hmac.New(sha256.New, g.Secret), alias, nil, 5)
 }
 
-// ReadLooks passes over the attachments that this grid lacks.
-func (g Grid) ReadLooks(ctx context.Context, text string) (looks world.Looks, _ error) {
+// ReadLooks passes over the attachments that this grid lacks, or that are not the reader's to have.
+func (g Grid) ReadLooks(ctx context.Context, by world.Reader, text string) (looks world.Looks, _ error) {
 	const maxParams = 255
 	parsed, err := llsd.Parse([]byte(text))
 	m := llsd.AsMap(parsed)
@@ -80,7 +80,7 @@ func (g Grid) ReadLooks(ctx context.Context, text string) (looks world.Looks, _ 
 	looks.Appearance = agent.Appearance{Serial: 1, Height: height, HoverHeight: hover, VisualParams: params, TextureEntry: []byte(faces.Pack())}
 	worn := m.Array("attachments")
 	for _, entry := range worn[:min(len(worn), prim.MaxAttachments)] {
-		o, err := g.readAttachment(ctx, llsd.AsMap(entry))
+		o, err := g.readAttachment(ctx, by, llsd.AsMap(entry))
 		if _, refused := agent.Explain(err); err != nil && !refused {
 			return looks, err
 		} else if err == nil {
@@ -90,10 +90,12 @@ func (g Grid) ReadLooks(ctx context.Context, text string) (looks world.Looks, _ 
 	return looks, nil
 }
 
-func (g Grid) readAttachment(ctx context.Context, entry llsd.Map) (*prim.Object, error) {
+func (g Grid) readAttachment(ctx context.Context, by world.Reader, entry llsd.Map) (*prim.Object, error) {
 	stored, err := g.Assets.Get(ctx, g.hidden(entry.UUID("asset")))
 	if errors.Is(err, asset.ErrNotFound) { // a notecard of OpenSimulator's
-		stored, err = g.Assets.Get(ctx, entry.UUID("asset"))
+		if stored, err = g.Assets.Get(ctx, entry.UUID("asset")); err == nil {
+			err = g.MayRead(ctx, by, stored.ID)
+		}
 	}
 	if err != nil {
 		return nil, err

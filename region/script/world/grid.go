@@ -36,7 +36,9 @@ type Grid interface {
 	Drop(ctx context.Context, r *region.Region, owner, objectID uuid.UUID) error
 	// WriteLooks and ReadLooks use the text of OpenSimulator's appearance notecards.
 	WriteLooks(ctx context.Context, looks Looks) (string, error)
-	ReadLooks(ctx context.Context, text string) (Looks, error)
+	ReadLooks(ctx context.Context, by Reader, text string) (Looks, error)
+	// MayRead returns asset.ErrNotFound unless the key of a notecard or an object opens it to the reader.
+	MayRead(ctx context.Context, by Reader, id uuid.UUID) error
 	Return(ctx context.Context, r *region.Region, objects []uuid.UUID) error
 	EditLand(ctx context.Context, r *region.Region, by agent.Identity, change func(land.Draft) error) error
 	// Person finds someone by id or, if that is nil, by name. One who is not known has no id.
@@ -52,6 +54,13 @@ type Grid interface {
 	MapTexture(ctx context.Context, region uuid.UUID) (uuid.UUID, error)
 	// Message reaches someone wherever on the grid they are.
 	Message(ctx context.Context, from Speaker, in atlas.Region, to uuid.UUID, text string) error
+}
+
+// A Reader asks for an asset by its key alone.
+type Reader struct {
+	Owner uuid.UUID
+	// Text is the asset of the script, or of the appearance notecard, that has the key.
+	Text uuid.UUID
 }
 
 // A Person is a resident, or a visitor who has been here.

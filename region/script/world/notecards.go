@@ -2,15 +2,19 @@ package world
 
 import (
 	"context"
+	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format"
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script"
@@ -26,15 +30,23 @@ const (
 	maxShelvedBytes = 8 << 20
 )
 
+const errPrivate = agent.Refusal("No notecard that this script may read has that key. Put the notecard in the object.")
+
+// A loan is a notecard's asset, and who has asked for it by key. For one that is at hand, that is nobody.
+type loan struct {
+	id uuid.UUID
+	by Reader
+}
+
 // A notecard is the lines of an asset, or why it has none.
 type notecard struct {
-	id    uuid.UUID
+	loan
 	lines []string
 	err   error
 }
 
 type shelf struct {
-	notecards map[uuid.UUID]*notecard
+	notecards map[loan]*notecard
 	bytes     int
 }
 
@@ -145,16 +157,19 @@ func (c call) answerFrom(read func(*notecard) string) uuid.UUID {
 // notecard returns nil if there is none of that name or key, or if the call is to be made again
 // once it has been read.
 func (c call) notecard(name string) *notecard {
-	id := c.assetNamed(name, asset.Notecard)
-	found := c.shelf.notecards[id]
-	if c.fetched != nil && c.fetched.id == id {
+	wanted := loan{id: c.assetNamed(name, asset.Notecard)}
+	if item := c.prim.ItemNamed(name); item == nil || item.AssetID != wanted.id {
+		wanted.by = Reader{c.owner(), c.source}
+	}
+	found := c.shelf.notecards[wanted]
+	if c.fetched != nil && c.fetched.loan == wanted {
 		found = c.fetched
 	}
 	c.fetched = nil
 	switch {
-	case id == uuid.Nil:
+	case wanted.id == uuid.Nil:
 	case found == nil:
-		c.fetchNotecard(id)
+		c.fetchNotecard(wanted)
 	case found.err != nil:
 		c.report(found.err)
 	default:
@@ -163,10 +178,31 @@ func (c call) notecard(name string) *notecard {
 	return nil
 }
 
-func (c call) fetchNotecard(id uuid.UUID) {
-	in, r := c.instance, c.tx.Region()
+// nearby reports whether the script's object holds a notecard, or llGetInventoryKey would give its key to
+// one of the owner's scripts in the region.
+func (c call) nearby(id uuid.UUID) bool {
+	holds := func(p *prim.Prim, rights permission.Mask) bool {
+		c.Burn(10 * len(p.Contents))
+		return slices.ContainsFunc(p.Contents, func(item prim.Item) bool {
+			return item.AssetID == id && item.AssetType == int8(asset.Notecard) && item.Permissions.Owner.Has(rights)
+		})
+	}
+	if slices.ContainsFunc(c.object().Prims, func(p *prim.Prim) bool { return holds(p, 0) }) {
+		return true
+	}
+	c.Burn(30 * len(c.parts))
+	for p := range c.parts {
+		if p.Object.Owner() == c.owner() && holds(p, fullRights) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c call) fetchNotecard(wanted loan) {
+	in, r, open := c.instance, c.tx.Region(), wanted.by == Reader{} || c.nearby(wanted.id)
 	c.hold(func(ctx context.Context) func() {
-		n, size := in.services.readNotecard(ctx, r, id)
+		n, size := in.services.readNotecard(ctx, r, wanted, open)
 		return func() {
 			if in.fetched = n; n.err == nil {
 				in.shelf.put(n, size)
@@ -176,13 +212,21 @@ func (c call) fetchNotecard(id uuid.UUID) {
 	c.Again()
 }
 
-func (s *Services) readNotecard(ctx context.Context, r *region.Region, id uuid.UUID) (n *notecard, size int) {
-	data, err := s.read(ctx, r, id, asset.Notecard)
+func (s *Services) readNotecard(ctx context.Context, r *region.Region, wanted loan, open bool) (n *notecard, size int) {
+	data, err := s.read(ctx, r, wanted.id, asset.Notecard)
+	if err == nil && !open {
+		if err = asset.ErrNotFound; s.Grid != nil {
+			err = s.Grid.MayRead(ctx, wanted.by, wanted.id)
+		}
+	}
+	if !open && errors.Is(err, asset.ErrNotFound) {
+		err = errPrivate
+	}
 	if err != nil {
-		return &notecard{id: id, err: err}, 0
+		return &notecard{loan: wanted, err: err}, 0
 	}
 	parsed, err := format.ParseNotecard(data)
-	n = &notecard{id: id, err: err}
+	n = &notecard{loan: wanted, err: err}
 	for line := range strings.Lines(strings.ToValidUTF8(parsed.Text, "?")) {
 		n.lines = append(n.lines, strings.Clone(strings.TrimRight(line, "\r\n"))) // a script may keep one line
 	}
@@ -192,9 +236,9 @@ func (s *Services) readNotecard(ctx context.Context, r *region.Region, id uuid.U
 
 func (s *shelf) put(n *notecard, size int) {
 	if s.notecards == nil || s.bytes+size > maxShelvedBytes {
-		*s = shelf{notecards: map[uuid.UUID]*notecard{}}
+		*s = shelf{notecards: map[loan]*notecard{}}
 	}
-	s.notecards[n.id], s.bytes = n, s.bytes+size
+	s.notecards[n.loan], s.bytes = n, s.bytes+size
 }
 
 // makeNotecard puts a new notecard in the prim.

@@ -171,7 +171,8 @@ func (c call) withLooks(source string, use func(*instance, Looks)) (found bool) 
 	}
 	card := c.notecard(source)
 	if found = card != nil && c.paced(dressing); found {
-		ask(c, func(ctx context.Context, g Grid) (Looks, error) { return g.ReadLooks(ctx, joinLines(card.lines)) }, use)
+		by := Reader{c.owner(), card.id}
+		ask(c, func(ctx context.Context, g Grid) (Looks, error) { return g.ReadLooks(ctx, by, joinLines(card.lines)) }, use)
 	}
 	return found
 }

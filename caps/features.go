@@ -3,6 +3,7 @@ package caps
 import (
 	"context"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -15,13 +16,14 @@ const animatedTriangles, animatedAttachments = 150_000, 2
 // for whatever is named, and takes what is absent to be off.
 type Features struct {
 	// GridURL is the grid's public address, from which viewers make hop:// links.
-	GridURL string
+	GridURL    string
+	MapAddress func(agent.Session) string
 }
 
 // Offer adds SimulatorFeatures.
 func (f Features) Offer(s *Server) { s.Offer("SimulatorFeatures", LLSD(f.describe)) }
 
-func (f Features) describe(context.Context, *Grant, llsd.Map) (llsd.Value, error) {
+func (f Features) describe(_ context.Context, grant *Grant, _ llsd.Map) (llsd.Value, error) {
 	return llsd.Map{
 		"AvatarHoverHeightEnabled":   llsd.Boolean(true),
 		"MeshUploadEnabled":          llsd.Boolean(true),
@@ -44,7 +46,7 @@ func (f Features) describe(context.Context, *Grant, llsd.Map) (llsd.Value, error
 			"SimulatorFPSWarnPercent": llsd.Real(66), "SimulatorFPSCritPercent": llsd.Real(44),
 
 			"GridURL":         llsd.String(f.GridURL),
-			"map-server-url":  llsd.String(f.GridURL + "/"),
+			"map-server-url":  llsd.String(f.MapAddress(grant.Agent)),
 			"ExportSupported": llsd.Boolean(true),
 		},
 	}, nil

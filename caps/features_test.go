@@ -8,12 +8,13 @@ import (
 
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/caps/capstest"
+	"github.com/skerry-grid/skerry/internal/agent"
 )
 
 // Firestorm takes each of these to be off, or 0, unless it is named.
 func TestViewersMayUploadWearAndAnimateMeshes(t *testing.T) {
 	server := caps.NewServer(prometheus.NewRegistry())
-	caps.Features{}.Offer(server)
+	caps.Features{MapAddress: func(agent.Session) string { return "" }}.Offer(server)
 	features := capstest.Connect(t, server, someone(), uuid.New()).Get("SimulatorFeatures", "")
 	for _, name := range []string{"MeshUploadEnabled", "MeshRezEnabled", "BakesOnMeshEnabled"} {
 		if !features.Bool(name) {

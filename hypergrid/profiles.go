@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/account"
@@ -17,6 +20,7 @@ const (
 	maxProfileCall = 32 << 10 // bytes
 
 	errEditAbroad = agent.Refusal("A profile can be changed only on its home grid.")
+	errClosedGrid = agent.Refusal("This grid is closed to visitors, and shows its profiles only to those that it allows.")
 )
 
 // profileSubject holds the ids that any of the calls may have.
@@ -25,6 +29,32 @@ type profileSubject struct {
 	Target  wire.ID `json:"TargetId"`
 	Creator wire.ID `json:"CreatorId"`
 	Pick    wire.ID `json:"PickId"`
+}
+
+func (of profileSubject) person(method string) uuid.UUID {
+	if method == wire.ReadProfile {
+		return of.User.UUID()
+	}
+	return of.Creator.UUID()
+}
+
+// mayReadProfile refuses nobody unless the grid denies everyone. Then the caller must be at the
+// address of a grid that a rule allows, or of the one that the resident is visiting.
+func (c Caller) mayReadProfile(ctx context.Context, resident uuid.UUID) error {
+	rules, err := Rules{c.service.config.DB}.List(ctx)
+	if err != nil || !slices.Contains(rules, Rule{}) {
+		return err
+	}
+	if visited, err := c.Hosts(ctx, resident); visited != "" || err != nil {
+		return err
+	}
+	for _, rule := range rules {
+		grid, err := ParseGrid("http://" + rule.Grid)
+		if rule.Allow && (rule.Grid == "" || err == nil && c.Is(ctx, grid)) {
+			return nil
+		}
+	}
+	return c.service.refuse("denied", errClosedGrid)
 }
 
 // OrProfiles tells calls for profiles from those for next by their content type. Both come to the
@@ -39,14 +69,13 @@ func (s *Service) OrProfiles(next http.Handler) http.HandlerFunc {
 	}
 }
 
-// serveProfile answers anyone. Nothing on this wire says who is calling, so it changes nothing and
-// tells nothing private.
+// serveProfile changes nothing and tells nothing private, since nothing on this wire says who is calling.
 func (s *Service) serveProfile(w http.ResponseWriter, r *http.Request) {
 	call, err := readJSON[wire.ProfileCall[profileSubject]](w, r, maxProfileCall)
 	var result any
 	if err != nil {
 		err = s.refuse("malformed", agent.Refusal("The request is not a readable JSON-RPC call of at most 32 KiB."))
-	} else {
+	} else if err = s.CallerOf(r).mayReadProfile(r.Context(), call.Params.person(call.Method)); err == nil {
 		result, err = s.readProfile(r.Context(), call.Method, call.Params)
 	}
 	answer := wire.ProfileAnswer[any]{Version: "2.0", ID: call.ID, Result: &result}
@@ -93,11 +122,11 @@ func (s *Service) readProfile(ctx context.Context, method string, of profileSubj
 	return nil, s.refuse("profile_change", errEditAbroad)
 }
 
-// orPublicPicture serves the pictures in published profiles to anyone, and leaves other assets to next.
+// orPublicPicture serves the pictures in published profiles to whoever may read all profiles, and leaves other assets to next.
 func (s *Service) orPublicPicture(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		ctx, id := r.Context(), agent.ParseID(r.PathValue("id"))
-		if public, _ := s.config.Profiles.IsPublic(ctx, id); public { // next meets a failure again, and reports it
+		if public, _ := s.config.Profiles.IsPublic(ctx, id); public && s.CallerOf(r).mayReadProfile(ctx, uuid.Nil) == nil { // next meets a failure again, and reports it
 			if document, err := s.document(ctx, id); err == nil {
 				reply(w, "text/xml", document)
 				return

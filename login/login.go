@@ -40,6 +40,7 @@ type Config struct {
 	StartAbroad string
 	BaseURL     string // the grid's public address, with no trailing slash
 	Pages       Pages
+	MapAddress  func(agent.Session) string
 
 	Accounts    *account.Service
 	Presence    *presence.Service
@@ -111,6 +112,10 @@ func (s *Service) logIn(ctx context.Context, from netip.Addr, request xmlrpc.Fie
 	}
 	if err := s.placeAnywhere(ctx, session, request["start"], reply); err != nil {
 		return nil, errors.Join(err, s.config.Presence.End(context.WithoutCancel(ctx), session.SessionID))
+	}
+	// A change of password during this login found no session to end.
+	if err := s.config.Accounts.Confirm(ctx, user); err != nil {
+		return nil, errors.Join(err, s.config.Evictor.Evict(context.WithoutCancel(ctx), user.ID, newPasswordMessage))
 	}
 	return reply, nil
 }

@@ -87,7 +87,7 @@ func (s *Service) newReply(ctx context.Context, session agent.Session) (*reply, 
 		SessionID: session.SessionID.String(), SecureSessionID: session.SecureSessionID.String(),
 		CircuitCode: int(session.CircuitCode),
 		Access:      "M", AccessMax: "A", RegionAccess: "A",
-		Now: int(time.Now().Unix()), MaxGroups: group.MaxGroups, MapServerURL: s.config.BaseURL + "/",
+		Now: int(time.Now().Unix()), MaxGroups: group.MaxGroups, MapServerURL: s.config.MapAddress(session),
 		// An account is dressed when it is made, so a viewer must never take its first-login path.
 		Flags: []loginFlags{{EverLoggedIn: "Y", DaylightSavings: "N", Gendered: "Y", Stipend: "N"}},
 	}

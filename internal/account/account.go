@@ -62,11 +62,6 @@ func (s *Service) List(ctx context.Context) ([]Account, error) {
 	return s.all(ctx, "ORDER BY name_key")
 }
 
-// BannedOnline returns the banned residents who still have a session.
-func (s *Service) BannedOnline(ctx context.Context) ([]Account, error) {
-	return s.all(ctx, "WHERE id IN (SELECT agent_id FROM presence) AND banned")
-}
-
 // SetBanned bars a resident from logging in, or lifts the bar.
 func (s *Service) SetBanned(ctx context.Context, id uuid.UUID, banned bool) error {
 	return s.update(ctx, id, "banned = $2", banned)

@@ -42,10 +42,8 @@ func passDigest(secret string) string {
 func (s *Service) Issue(ctx context.Context, p Pass, to Account) (secret string, err error) {
 	secret, now := rand.Text(), time.Now()
 	return secret, s.db.Write(ctx, func(tx store.Tx) error {
-		if current, err := one(query(ctx, tx, "WHERE id = $1", to.ID)); err != nil {
+		if err := confirm(ctx, tx, to); err != nil {
 			return err
-		} else if current.password != to.password {
-			return ErrCredentials
 		}
 		if _, err := tx.ExecContext(ctx, "DELETE FROM passes WHERE expires_at <= $1", now.Unix()); err != nil {
 			return err
@@ -108,7 +106,9 @@ func (s *Service) replacePassword(ctx context.Context, password string, whose fu
 		if _, err := tx.ExecContext(ctx, "UPDATE accounts SET password = $2 WHERE id = $1", id, stored); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, "DELETE FROM passes WHERE account_id = $1", id)
-		return err
+		if _, err := tx.ExecContext(ctx, "DELETE FROM passes WHERE account_id = $1", id); err != nil {
+			return err
+		}
+		return markStale(ctx, tx, id)
 	})
 }

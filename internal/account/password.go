@@ -57,7 +57,7 @@ func (s *Service) Authenticate(ctx context.Context, first, last string, digest D
 	return account, nil
 }
 
-// SetPassword replaces a resident's password, and ends their passes.
+// SetPassword replaces a resident's password and ends their passes. If they are logged in, they become Unwelcome.
 func (s *Service) SetPassword(ctx context.Context, id uuid.UUID, password string) error {
 	return s.replacePassword(ctx, password, func(tx store.Tx) (uuid.UUID, error) {
 		_, err := one(query(ctx, tx, "WHERE id = $1", id))

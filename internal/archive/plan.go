@@ -121,6 +121,7 @@ func (l *regionLoad) editLand(ctx context.Context, tx store.Tx, d land.Draft, p 
 			exists, _ := asset.Exists(ctx, tx, id) // a failure of the database fails the commit
 			return exists
 		}
+		settings.Telehub.follow(p, l.report)
 		if err := settings.Apply(d, has, l.report); err != nil {
 			return err
 		}

@@ -24,8 +24,9 @@ import (
 // A staged object waits in the bundle, in its stored form.
 type staged struct {
 	entry
-	id, owner uuid.UUID
-	position  mgl32.Vec3
+	id, owner  uuid.UUID
+	archivedID uuid.UUID // not id, if that was taken
+	position   mgl32.Vec3
 }
 
 // stage reads a source's objects, and makes them ready for their region.
@@ -37,6 +38,7 @@ func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, 
 		return nil, err
 	}
 	take := func(o *prim.Object) {
+		archivedID := o.ID()
 		switch src.Place(o); {
 		case !src.to.Holds(o.Position):
 			outside++
@@ -59,7 +61,7 @@ func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, 
 		owner, err := l.ownerFor(ctx, o.Owner())
 		Inherit(o, owner)
 		e, unwritten := l.bundle.add(o.Marshal())
-		objects, prims = append(objects, staged{e, o.ID(), owner, o.Position}), prims+len(o.Prims)
+		objects, prims = append(objects, staged{e, o.ID(), owner, archivedID, o.Position}), prims+len(o.Prims)
 		failure = cmp.Or(failure, err, unwritten)
 	}
 	err = inParallel(ctx, src.objects, l.progress("Reading the objects of "+src.to.Name, len(src.objects)), func(e entry) (func(), error) {

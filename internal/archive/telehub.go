@@ -3,6 +3,7 @@ package archive
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -27,6 +28,18 @@ func telehubOf(hub land.Telehub) *Telehub {
 		t.SpawnPoint = append(t.SpawnPoint, fmt.Sprintf("%.6f,%.6f,%.4f", yaw, pitch, at.Len()))
 	}
 	return t
+}
+
+// follow gives the telehub the id that a load gives its object.
+func (t *Telehub) follow(p *plan, report *Report) {
+	if t == nil || t.TelehubObject == uuid.Nil {
+		return
+	}
+	if i := slices.IndexFunc(p.staged, func(o staged) bool { return o.archivedID == t.TelehubObject }); i >= 0 {
+		t.TelehubObject = p.staged[i].id
+	} else {
+		report.note("The telehub of %s does nothing, since its object was not loaded.", p.to.Name)
+	}
 }
 
 func (t *Telehub) inEstate(regionName string, report *Report) (hub land.Telehub) {

@@ -5,8 +5,11 @@ package estate
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
@@ -66,6 +69,19 @@ func (s *Store) Maturity(ctx context.Context, info atlas.Region) (land.Maturity,
 	return store.Get(ctx, s.db, func(q store.Querier) (land.Maturity, error) {
 		return scanOr(land.General, q.QueryRowContext(ctx, `SELECT maturity FROM estates WHERE region_id = $1`, info.ID))
 	})
+}
+
+// IsPrivate reports whether a region admits only those on its lists.
+func (s *Store) IsPrivate(ctx context.Context, regionID uuid.UUID) (bool, error) {
+	text, err := store.Get(ctx, s.db, func(q store.Querier) (string, error) {
+		return scanOr("", q.QueryRowContext(ctx, `SELECT settings FROM estates WHERE region_id = $1`, regionID))
+	})
+	if text == "" {
+		return false, err
+	}
+	var settings struct{ Flags land.RegionFlags }
+	err = json.Unmarshal([]byte(text), &settings)
+	return settings.Flags&land.Public == 0, err
 }
 
 // scanOr reads a row's one column, or gives absent if there is no row.

@@ -70,6 +70,9 @@ func updateUser(c call, r *reply) error {
 		if err := c.grid.Accounts.SetPassword(c.ctx, user.ID, password); err != nil {
 			return err
 		}
+		if err := c.Login.Dismiss(c.ctx); err != nil {
+			return err
+		}
 	}
 	r.Avatar = user.ID.String()
 	return c.setHome(user.ID, home)

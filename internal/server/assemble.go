@@ -54,16 +54,16 @@ func (s *Server) assemble() {
 func (s *Server) addLogin() {
 	g := s.Grid
 	s.login = login.NewService(login.Config{
-		GridName: s.config.GridName, Welcome: s.config.Welcome, BaseURL: s.URL, Pages: web.ViewerPages(s.URL),
+		GridName: s.config.GridName, Welcome: s.config.Welcome, BaseURL: s.URL, Pages: web.ViewerPages(s.URL), MapAddress: s.worldMap.AddressFor,
 		Accounts: g.Accounts, Presence: g.Presence, Atlas: g.Atlas, Inventory: g.Inventory,
 		Destination: s.Host, Evictor: s.hypergrid, Friends: s.friends.List, Abroad: s.hypergrid, StartAbroad: s.config.StartAbroad,
 	}, s.registry)
 	s.login.Mount(s.mux, s.calls)
-	s.every(login.BanInterval, "banned residents cannot be logged out", s.login.EnforceBans)
+	s.every(login.DismissInterval, "residents cannot be logged out after a ban or a new password", s.login.Dismiss)
 }
 
 func (s *Server) addAvatars() {
-	caps.Features{GridURL: s.URL}.Offer(s.caps)
+	caps.Features{GridURL: s.URL, MapAddress: s.worldMap.AddressFor}.Offer(s.caps)
 	caps.OfferReports(s.caps, slog.Default())
 	session.Names{Directory: s.Grid.Accounts}.Route(s.router)
 	session.Appearances{Wardrobe: s.wardrobe, Assets: s.Grid.Assets}.Route(s.router)

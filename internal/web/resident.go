@@ -72,7 +72,6 @@ func signUp(v *visit) error {
 
 func showReset(v *visit) error { return render(v, "reset", struct{}{}) }
 
-// resetPassword logs the account out of the world too, in case a thief is using it.
 func resetPassword(v *visit) error {
 	password, err := v.newPassword()
 	if err != nil {
@@ -83,7 +82,7 @@ func resetPassword(v *visit) error {
 		return err
 	}
 	v.Notice = "The password of " + user.Name() + " has been set."
-	return v.Steward.Evict(v.ctx, user.ID, "Your password has been reset.")
+	return v.Login.Dismiss(v.ctx)
 }
 
 func showAccount(v *visit) error { return render(v, "account", struct{}{}) }
@@ -103,6 +102,9 @@ func changePassword(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.Notice = "Your password has been changed, and your other browsers are signed out."
-	return v.beginSession(user)
+	v.Notice = "Your password has been changed, and your viewer and other browsers are signed out."
+	if err := v.beginSession(user); err != nil {
+		return err
+	}
+	return v.Login.Dismiss(v.ctx)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/estate"
+	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -57,11 +58,12 @@ type Source struct {
 // Config is what a Map works with.
 type Config struct {
 	// URL is the grid's public address, which viewers put before the names of its regions.
-	URL     string
-	Atlas   *atlas.Directory
-	Estates *estate.Store
-	DB      *store.DB
-	Assets  *asset.Store
+	URL      string
+	Atlas    *atlas.Directory
+	Estates  *estate.Store
+	DB       *store.DB
+	Assets   *asset.Store
+	Presence *presence.Service
 	// Objects reads the objects of a region from storage.
 	Objects func(ctx context.Context, regionID uuid.UUID, use func(*prim.Object)) error
 }

@@ -29,13 +29,14 @@ const (
 	tileLife, maxTiles = 10 * time.Second, 256
 )
 
-// unpictured is the colour of a region that has no picture.
+// unpictured is the colour of a region whose picture is missing or hidden.
 var unpictured = image.NewUniform(color.RGBA{0x5c, 0x7a, 0x4a, 0xff})
 
 // A tileKey names a tile by its zoom and its south-west cell.
 type tileKey struct {
-	zoom int
-	cell atlas.Cell
+	zoom    int
+	cell    atlas.Cell
+	insider bool
 }
 
 // A tile is made once, for all who ask meanwhile.
@@ -49,11 +50,17 @@ type tile struct {
 // ServeHTTP serves tiles as /map-ZOOM-X-Y-objects.jpg, and whole regions as /map-region-ID.jpg. It
 // answers 404 to all else, and for the open sea.
 func (m *Map) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch picture, err := m.pictureAt(r.Context(), r.URL.Path); {
+	var picture []byte
+	name := r.PathValue("tile")
+	insider, err := m.isInsider(r)
+	if err == nil {
+		picture, err = m.pictureAt(r.Context(), name, insider)
+	}
+	switch {
 	case picture == nil && (err == nil || errors.Is(err, atlas.ErrNotFound) || r.Context().Err() != nil):
 		http.NotFound(w, r)
 	case err != nil:
-		slog.Error("a picture for the map cannot be made", "path", r.URL.Path, "error", err)
+		slog.Error("a picture for the map cannot be made", "name", name, "error", err)
 		http.Error(w, "The map cannot be read.", http.StatusInternalServerError)
 	default:
 		w.Header().Set("Cache-Control", "max-age=60")
@@ -61,15 +68,20 @@ func (m *Map) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (m *Map) pictureAt(ctx context.Context, path string) ([]byte, error) {
-	var key tileKey
-	if _, err := fmt.Sscanf(path, "/map-%d-%d-%d-objects.jpg", &key.zoom, &key.cell.X, &key.cell.Y); err == nil && key.exists() {
+func (m *Map) pictureAt(ctx context.Context, name string, insider bool) ([]byte, error) {
+	key := tileKey{insider: insider}
+	if _, err := fmt.Sscanf(name, "map-%d-%d-%d-objects.jpg", &key.zoom, &key.cell.X, &key.cell.Y); err == nil && key.exists() {
 		t := m.tile(ctx, key)
 		return t.jpeg, t.err
 	}
-	if id, err := uuid.Parse(strings.TrimSuffix(strings.TrimPrefix(path, "/map-region-"), ".jpg")); err == nil {
+	if id, err := uuid.Parse(strings.TrimSuffix(strings.TrimPrefix(name, "map-region-"), ".jpg")); err == nil {
 		if _, err := m.config.Atlas.ByID(ctx, id); err != nil {
 			return nil, err
+		}
+		if hidden, err := m.isHidden(ctx, id, insider); err != nil {
+			return nil, err
+		} else if hidden {
+			return blankPicture(), nil
 		}
 		p, err := m.readPicture(ctx, id, paintPatience)
 		return p.whole, err
@@ -123,11 +135,17 @@ func (m *Map) compose(ctx context.Context, key tileKey) ([]byte, error) {
 		if e.Picture != nil {
 			foreign = e.Picture(ctx)
 		}
+		hidden, err := m.isHidden(ctx, e.Region, key.insider)
+		if err != nil {
+			return nil, err
+		}
 		covered := e.cells().Intersect(area)
 		for i := range covered.Dx() * covered.Dy() {
 			cell := covered.Min.Add(image.Pt(i%covered.Dx(), i/covered.Dx()))
 			to, inRegion := placeOf(cell.Sub(area.Min), side, picture.Rect), cell.Sub(e.cells().Min)
-			if foreign != nil {
+			if hidden {
+				draw.Draw(picture, to, unpictured, image.Point{}, draw.Src)
+			} else if foreign != nil {
 				scale(picture, to, foreign, placeOf(inRegion, e.cells().Dx(), foreign.Bounds()))
 			} else if err := m.drawCell(ctx, picture, to, e.Region, inRegion); err != nil {
 				return nil, err

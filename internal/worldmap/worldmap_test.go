@@ -69,7 +69,7 @@ func TestOtherGridsShowWhereOursDoesNot(t *testing.T) {
 	if shown := must(m.Within(t.Context(), home.Cell, atlas.Cell{X: 1003, Y: 1003})); len(shown) != 2 || shown[1].Name != "Neighbour" {
 		t.Error(shown)
 	}
-	tile := must(jpeg.Decode(bytes.NewReader(must(m.pictureAt(t.Context(), "/map-3-1000-1000-objects.jpg")))))
+	tile := must(jpeg.Decode(bytes.NewReader(must(m.pictureAt(t.Context(), "map-3-1000-1000-objects.jpg", false)))))
 	if !isRed(tile.At(160, 160)) || isRed(tile.At(160, 224)) || isRed(tile.At(224, 160)) {
 		t.Error("the neighbour's picture is misplaced")
 	}

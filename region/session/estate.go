@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/estate"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -23,6 +24,8 @@ type Estates struct {
 	Usher     Usher
 	// Return sends objects to their owners' inventories.
 	Return func(ctx context.Context, r *region.Region, objects []uuid.UUID) error
+	// Keep saves a region whose ground is about to be replaced, and returns the file's name, if any.
+	Keep func(context.Context, atlas.Region) (string, error)
 }
 
 // An order is one EstateOwnerMessage from someone who manages the estate.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/google/uuid"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
+	"github.com/skerry-grid/skerry/region/terrain"
 	"github.com/skerry-grid/skerry/region/terrain/heightmap"
 )
 
@@ -66,7 +68,6 @@ func (e Estates) downloadTerrain(ctx context.Context, s *Session, file string) e
 }
 
 func (e Estates) fetchTerrain(s *Session, file string) {
-	info := s.Region().Info()
 	s.Files().Fetch(msg.RequestXferXferID{Filename: file}, maxRawSide*maxRawSide*heightmap.RawSampleSize, func(data []byte, err error) {
 		s.Later(func(ctx context.Context) error {
 			if err != nil {
@@ -76,14 +77,28 @@ func (e Estates) fetchTerrain(s *Session, file string) {
 			if err != nil {
 				return agent.Refusef("That terrain file cannot be used: %v.", err)
 			}
-			patches, err := heights.Patches(int(info.Size))
+			patches, err := heights.Patches(int(s.Region().Info().Size))
 			if err != nil {
 				return agent.Refusef("That terrain file cannot be used: %v.", err)
 			}
-			if err = e.Store.LoadTerrain(ctx, info, patches); err == nil {
-				s.Alert("The terrain is loaded.")
-			}
-			return err
+			return e.replaceTerrain(ctx, s, patches)
 		})
 	})
+}
+
+func (e Estates) replaceTerrain(ctx context.Context, s *Session, patches []terrain.Edit) error {
+	info, news := s.Region().Info(), "The terrain is loaded."
+	if err := s.Region().Save(ctx); err != nil {
+		return err
+	}
+	kept, err := e.Keep(ctx, info)
+	if err != nil {
+		return err
+	} else if kept != "" {
+		news += " The grid's operator has the old ground in \"" + filepath.Base(kept) + "\"."
+	}
+	if err = e.Store.LoadTerrain(ctx, info, patches); err == nil {
+		s.Alert(news)
+	}
+	return err
 }

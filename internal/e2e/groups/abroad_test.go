@@ -15,6 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	groups "github.com/skerry-grid/skerry/internal/group"
 	"github.com/skerry-grid/skerry/internal/inventory"
@@ -121,6 +122,30 @@ func TestProfilesAndNamesCrossGrids(t *testing.T) {
 
 	there.Stop()
 	has(t, ann.profileOf(bob.ID).AboutText, "cannot be reached")
+}
+
+func TestAClosedGridShowsProfilesOnlyToThoseItAllows(t *testing.T) {
+	t.Parallel()
+	closed, far := e2e.Start(t), e2e.Start(t)
+	bob := member{closed.Join("Bob Birch")}
+	portrait, rules := bob.describeSelf("I row."), hypergrid.Rules{DB: closed.Server.Grid.DB}
+	shows := func(text, status string) {
+		t.Helper()
+		has(t, post(t, closed.URL+"/", fmt.Sprintf(`{"jsonrpc":"2.0","id":"1","method":"avatar_properties_request","params":{"UserId":"%s"}}`, bob.ID)), text)
+		has(t, fetch(t, http.MethodGet, closed.URL+"/assets/"+portrait.id.String(), ""), status)
+	}
+	shows("I row.", "200 OK")
+	bob.Must(rules.Set(t.Context(), hypergrid.Rule{}))
+	bob.Must(rules.Set(t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: "127.0.0.9"}, Allow: true}))
+	shows("closed to visitors", "403")
+
+	friendly := hypergrid.Who{Grid: hostOf(far.URL)}
+	bob.Must(rules.Set(t.Context(), hypergrid.Rule{Who: friendly, Allow: true}))
+	shows("I row.", "200 OK")
+	bob.Must(rules.Forget(t.Context(), friendly, uuid.Nil))
+
+	bob.goTo(hostOf(far.URL) + ":Home")
+	member{far.Join("Ann Ash")}.reads(bob.ID, "I row.", portrait)
 }
 
 func TestAVisitorsMembershipFollowsThemHome(t *testing.T) {

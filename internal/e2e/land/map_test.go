@@ -130,3 +130,19 @@ func TestClientsWithoutTilesGetATexture(t *testing.T) {
 		equal(t, "the island", [2]string{seen(thumbnail, 4, 4), seen(thumbnail, 0, 0)}, [2]string{"grass", "sea"})
 	})
 }
+
+func TestOnlyThoseWhoAreLoggedInSeeAPrivateEstate(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		ann := join(g, "Ann Ash", 100, 140)
+		owner.order("estatechangeinfo", "", "0")
+		ann.isKicked("private")
+		time.Sleep(15 * time.Second)
+		for address, corner := range map[string]string{
+			owner.Login.MapServerURL: "sea", g.URL + "/": "grass", ann.Login.MapServerURL: "grass", fmt.Sprintf("%s/map/%s/guess/", g.URL, owner.ID): "grass",
+		} {
+			for _, name := range []string{fmt.Sprintf("map-1-%d-%d-objects.jpg", g.Home.X, g.Home.Y), fmt.Sprintf("map-region-%s.jpg", g.Home.ID)} {
+				equal(t, "the corner of "+address+name, seen(owner.picture(address+name), 2, 2), corner) // a blank is green all over
+			}
+		}
+	})
+}

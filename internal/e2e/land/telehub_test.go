@@ -1,11 +1,16 @@
 package land
 
 import (
+	"bytes"
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/skerry-grid/skerry/internal/archive"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -44,5 +49,27 @@ func TestATelehubReceivesTeleportsAtItsNearestSpawnPoint(t *testing.T) {
 		owner.Derez(e2e.Take, hub)
 		bob.Must(bob.teleport(100, 100))
 		bob.standsAt(100, 100)
+	})
+}
+
+func TestATelehubFollowsAnObjectThatALoadGivesANewID(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		const public = 1 << 15
+		hub := owner.Build(mgl32.Vec3{120, 120, 40})
+		e2e.Ask[*msg.TelehubInfo](owner.User, order("telehub", "connect", fmt.Sprint(hub.ID)), nil)
+		owner.order("estatechangeinfo", "", fmt.Sprint(public))
+		time.Sleep(2 * time.Second) // on the fake clock, so that every edit is stored
+
+		var packed bytes.Buffer
+		archives, twin := archive.Service{DB: g.Server.Grid.DB, Dir: g.Dir}, g.AddRegion("Twin", 10, 0, 256)
+		_, err := archives.SaveOAR(t.Context(), &packed, []atlas.Region{g.Home}, archive.SaveOptions{})
+		owner.Must(err)
+		_, err = archives.LoadOAR(t.Context(), bytes.NewReader(packed.Bytes()), twin, archive.LoadOptions{})
+		owner.Must(err)
+		surveyor{g.Join("Ann Ash", e2e.At("Twin"))}.standsAt(120, 120)
+
+		report, err := archives.LoadOAR(t.Context(), &packed, twin, archive.LoadOptions{Crop: true, Offset: mgl32.Vec3{200, 0, 0}})
+		owner.Must(err)
+		equal(t, "a word of the telehub that is cropped", strings.Contains(fmt.Sprint(report.Notes), "telehub of Twin does nothing"), true)
 	})
 }

@@ -1,10 +1,14 @@
 package land
 
 import (
+	"bytes"
 	"encoding/binary"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -95,6 +99,16 @@ func TestTheOwnerDownloadsAndUploadsRAW(t *testing.T) {
 		owner.upload(file)
 		owner.told("terrain is loaded")
 		equal(t, "the heights", [2]float32{groundAt(g, 130), groundAt(g, 131)}, [2]float32{40, meadow})
+
+		sample[0] = 50
+		owner.upload(file)
+		owner.told("has the old ground")
+		kept, _ := filepath.Glob(filepath.Join(g.Dir, "replaced", "*.oar"))
+		newest, err := os.ReadFile(slices.Max(kept))
+		owner.Must(err)
+		_, err = archive.Service{DB: g.Server.Grid.DB, Dir: g.Dir}.LoadOAR(t.Context(), bytes.NewReader(newest), g.Home, archive.LoadOptions{Merge: true, MergeTerrain: true})
+		owner.Must(err)
+		equal(t, "the height that was kept", groundAt(g, 130), 40)
 	})
 }
 

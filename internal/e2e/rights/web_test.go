@@ -110,6 +110,7 @@ var publicRows = []row{
 	{"http GET /web", anyone, look("/web"), told("302 Found")},
 	{"http /web/", anyone, look("/web/static/site.css"), told(shown)},
 	{"http GET /{tile}", anyone, look("/map-region-", regionID, ".jpg"), told("image/jpeg")},
+	{"http GET /map/{agent}/{proof}/{tile}", anyone, look("/map/", ownerID, "/guess/map-region-", regionID, ".jpg"), told("image/jpeg")},
 	{"http GET /solipsis", anyone, look("/solipsis"), told(shown)},
 	{"http GET /probe/{secret}", nobody, look("/probe/", newID), told("204")},
 	{"http POST /{$}", anyone, visit(http.MethodPost, "/", fields{}.calling("unheard_of")), told("no such method")},

@@ -90,6 +90,7 @@ func TestAFrontEndManagesUsers(t *testing.T) {
 	hashed := with(ann, "user_password", fmt.Sprintf("%x", account.DigestOf(newPassword)))
 	f.fails("wrong name or password", "admin_authenticate_user", hashed)
 	f.call("admin_update_user", with(ann, "user_password", newPassword))
+	isKicked(u, "password has been changed")
 	f.call("admin_authenticate_user", hashed)
 }
 

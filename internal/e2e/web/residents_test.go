@@ -8,9 +8,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/login"
 )
 
 func TestGridInfoLeadsToPages(t *testing.T) {
@@ -84,13 +88,15 @@ func TestApplicantsWaitForApproval(t *testing.T) {
 	guest.signIn("Bo Birch", newPassword).refuses("Wrong name or password")
 }
 
-func TestAChangeOfPasswordSignsOtherBrowsersOut(t *testing.T) {
+func TestAChangeOfPasswordSignsTheViewerAndOtherBrowsersOut(t *testing.T) {
 	t.Parallel()
 	g := e2e.Start(t)
 	ann := g.AddUser("Ann Ash")
 	here, elsewhere := signedIn(t, g, ann), signedIn(t, g, ann)
+	thief := g.Login(ann)
 	here.post("account", "password", "current", "wrong", "password", newPassword, "again", newPassword).refuses("Wrong")
 	here.post("account", "password", "current", servertest.Password, "password", newPassword, "again", newPassword).says("has been changed")
+	isKicked(thief, "password has been changed")
 	here.get("account").says("Ann Ash")
 	elsewhere.get("account").asksToSignIn()
 	check(t, logIn(t, g, "Ann Ash", newPassword))
@@ -110,7 +116,7 @@ func TestAResetLinkSetsAPasswordOnce(t *testing.T) {
 	link := signedIn(t, g, g.Admin).post("admin/users", "reset", "user", "Ann Ash").link()
 	ann := stranger(t, g)
 	ann.post("reset", "reset", "code", link, "password", newPassword, "again", newPassword).says("Ann Ash has been set")
-	isKicked(thief, "reset")
+	isKicked(thief, "password has been changed")
 	thiefsBrowser.get("account").asksToSignIn()
 	ann.post("reset", "reset", "code", link, "password", "a-third-password", "again", "a-third-password").refuses("has been used")
 	check(t, logIn(t, g, "Ann Ash", newPassword))
@@ -134,5 +140,25 @@ func TestSessionsAndLinksExpire(t *testing.T) {
 		time.Sleep(time.Minute)
 		ask().asksToSignIn()
 		c.post("reset", "reset", "code", reset, "password", newPassword, "again", newPassword).refuses("expired")
+	})
+}
+
+// A command only writes to the database, as this test does.
+func TestAPasswordSetByACommandEndsSessionsHereAndAbroad(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		far := g.Another()
+		ann, bob, cat := g.Join("Ann Ash"), g.Join("Bob Birch", e2e.At(strings.TrimPrefix(far.URL, "http://")+":Home")), g.AddUser("Cat Cedar")
+		g.Login(cat)
+		for _, id := range []uuid.UUID{ann.ID, bob.ID, cat.ID} {
+			if err := g.Server.Grid.Accounts.SetPassword(t.Context(), id, newPassword); err != nil {
+				t.Fatal(err)
+			}
+		}
+		renewed := g.Login(cat, func(o *viewer.Options) { o.Password = newPassword })
+		isKicked(ann, "password has been changed")
+		isKicked(bob, "")
+		time.Sleep(3 * login.DismissInterval)
+		renewed.Say("still here")
+		renewed.Hears("still here")
 	})
 }

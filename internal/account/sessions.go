@@ -2,14 +2,16 @@ package account
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/store"
 )
 
-// sessions are those of viewers, here and on other grids.
-const sessions = "(SELECT agent_id, session_id FROM presence UNION SELECT agent_id, session_id FROM visits) AS sessions"
+// sessions are those of viewers, here and on other grids, at the time $1. A visit that has expired
+// keeps its row, and no logout removes that.
+const sessions = "(SELECT agent_id, session_id FROM presence UNION SELECT agent_id, session_id FROM visits WHERE expires_at > $1) AS sessions"
 
 // markStale notes the sessions that an account has, for whichever server ends them.
 func markStale(ctx context.Context, tx store.Tx, id uuid.UUID) error {
@@ -17,15 +19,15 @@ func markStale(ctx context.Context, tx store.Tx, id uuid.UUID) error {
 		return err
 	}
 	_, err := tx.ExecContext(ctx, "INSERT INTO stale_sessions (agent_id, session_id) SELECT agent_id, session_id FROM "+sessions+
-		" WHERE agent_id = $1 ON CONFLICT DO NOTHING", id)
+		" WHERE agent_id = $2 ON CONFLICT DO NOTHING", time.Now().Unix(), id)
 	return err
 }
 
 // Unwelcome returns the residents who have a session although they are banned, or that began with
 // an earlier password.
 func (s *Service) Unwelcome(ctx context.Context) ([]Account, error) {
-	return s.all(ctx, "WHERE id IN (SELECT agent_id FROM presence) AND banned OR id IN (SELECT agent_id FROM "+sessions+
-		" WHERE session_id IN (SELECT session_id FROM stale_sessions))")
+	return s.all(ctx, "WHERE id IN (SELECT agent_id FROM "+sessions+` JOIN accounts AS users ON users.id = agent_id
+		WHERE users.banned OR session_id IN (SELECT session_id FROM stale_sessions))`, time.Now().Unix())
 }
 
 // Confirm returns ErrCredentials if an account's password has changed since it was read.

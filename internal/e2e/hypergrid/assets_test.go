@@ -77,12 +77,13 @@ func TestAssetsAreReadOnlyByAVisitedGridWhileTheVisitLasts(t *testing.T) {
 	account, err := home.Grid.Grid.Accounts.ByID(t.Context(), ann.ID)
 	m.must(err)
 	agent, _ = m.expects(traveller{home.Login(account)})
-	m.must(home.Grid.Grid.Accounts.SetBanned(t.Context(), ann.ID, true))
-	equal(t, "while she is banned", m.reads(agent, packed.id), false)
-	m.must(home.Grid.Grid.Accounts.SetBanned(t.Context(), ann.ID, false))
-	equal(t, "after the ban", m.reads(agent, packed.id), true)
+	equal(t, "on a new visit", m.reads(agent, packed.id), true)
 	home.Login(account)
 	equal(t, "after a new login", m.reads(agent, packed.id), false)
+
+	agent, _ = m.expects(traveller{home.Login(account)})
+	m.must(home.Grid.Grid.Accounts.SetBanned(t.Context(), ann.ID, true))
+	equal(t, "while she is banned", m.reads(agent, packed.id), false)
 }
 
 func TestNothingOutsideTheSuitcaseIsRead(t *testing.T) {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/login"
 )
@@ -144,11 +146,13 @@ func TestSessionsAndLinksExpire(t *testing.T) {
 }
 
 // A command only writes to the database, as this test does.
-func TestAPasswordSetByACommandEndsSessionsHereAndAbroad(t *testing.T) {
+func TestACommandsNewPasswordOrBanEndsSessionsHereAndAbroad(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		far := g.Another()
 		ann, bob, cat := g.Join("Ann Ash"), g.Join("Bob Birch", e2e.At(strings.TrimPrefix(far.URL, "http://")+":Home")), g.AddUser("Cat Cedar")
 		g.Login(cat)
+		banned := g.Join("Dan Dogwood", e2e.At(strings.TrimPrefix(far.URL, "http://")+":Home"))
+		banned.Must(g.Server.Grid.Accounts.SetBanned(t.Context(), banned.ID, true))
 		for _, id := range []uuid.UUID{ann.ID, bob.ID, cat.ID} {
 			if err := g.Server.Grid.Accounts.SetPassword(t.Context(), id, newPassword); err != nil {
 				t.Fatal(err)
@@ -157,8 +161,28 @@ func TestAPasswordSetByACommandEndsSessionsHereAndAbroad(t *testing.T) {
 		renewed := g.Login(cat, func(o *viewer.Options) { o.Password = newPassword })
 		isKicked(ann, "password has been changed")
 		isKicked(bob, "")
+		isKicked(banned, "")
 		time.Sleep(3 * login.DismissInterval)
 		renewed.Say("still here")
 		renewed.Hears("still here")
+	})
+}
+
+func TestAnExpiredVisitEndsNoLaterSession(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann, stored := g.AddUser("Ann Ash"), g.Server.Grid
+		err := stored.DB.Write(t.Context(), func(tx store.Tx) error {
+			_, err := tx.ExecContext(t.Context(), `INSERT INTO visits (visit_key, service_key, journey, agent_id, session_id, session, gatekeeper, stage, by_address, expires_at)
+				VALUES ('key', '', $1, $2, $1, '{}', 'http://far.example:80/', 'present', FALSE, $3)`, uuid.New(), ann.ID, time.Now().Unix()+1)
+			return err
+		})
+		if err = errors.Join(err, stored.Accounts.SetPassword(t.Context(), ann.ID, servertest.Password)); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(2 * time.Second)
+		later := g.Login(ann)
+		time.Sleep(3 * login.DismissInterval)
+		later.Say("still here")
+		later.Hears("still here")
 	})
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -39,18 +40,11 @@ type site struct {
 func newSite(t testing.TB) *site {
 	s := &site{TB: t}
 	s.Dir, s.Home = t.TempDir(), "http://home.example:8002/"
-	s.Grid = must(grid.OpenWith(t.Context(), s.Dir, config.Config{Database: storetest.Address(t)}))
+	s.Grid = verify.Sure(grid.OpenWith(t.Context(), s.Dir, config.Config{Database: storetest.Address(t)}))
 	t.Cleanup(func() { s.ok(s.Close()) })
-	s.Service.DB, s.home = s.Grid.DB, must(s.Atlas.Default(t.Context()))
+	s.Service.DB, s.home = s.Grid.DB, verify.Sure(s.Atlas.Default(t.Context()))
 	s.admin = inventorytest.Owner{ID: s.home.Owner, T: t, DB: s.Grid.DB}
 	return s
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func (s *site) ok(err error) {
@@ -60,22 +54,15 @@ func (s *site) ok(err error) {
 	}
 }
 
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %+v, want %+v", what, got, want)
-	}
-}
-
 func (s *site) resident(first string) inventorytest.Owner {
-	prepared := must(account.Application{First: first, Last: "Ash", Password: "secret"}.Prepare(s.Context()))
+	prepared := verify.Sure(account.Application{First: first, Last: "Ash", Password: "secret"}.Prepare(s.Context()))
 	s.ok(s.Grid.DB.Write(s.Context(), func(tx store.Tx) error { return s.Accounts.AddTx(s.Context(), tx, prepared) }))
 	return inventorytest.Owner{ID: prepared.ID, T: s.TB, DB: s.Grid.DB}
 }
 
 func (s *site) region(name string, east, north, size uint32) atlas.Region {
 	cell := atlas.Cell{X: s.home.X + east, Y: s.home.Y + north}
-	return must(s.Atlas.Add(s.Context(), atlas.Region{Name: name, Cell: cell, Size: size, Owner: s.admin.ID}))
+	return verify.Sure(s.Atlas.Add(s.Context(), atlas.Region{Name: name, Cell: cell, Size: size, Owner: s.admin.ID}))
 }
 
 func (s *site) asset(t asset.Type, data string) uuid.UUID {
@@ -111,11 +98,11 @@ func (s *site) objects(r atlas.Region) map[uuid.UUID]*prim.Object {
 	return found
 }
 
-func (s *site) land(r atlas.Region) *land.Land { return must(s.Estates.Land(s.Context(), r)) }
+func (s *site) land(r atlas.Region) *land.Land { return verify.Sure(s.Estates.Land(s.Context(), r)) }
 
 func (s *site) save(regions ...atlas.Region) []byte {
 	var file bytes.Buffer
-	must(s.SaveOAR(s.Context(), &file, regions, archive.SaveOptions{}))
+	verify.Sure(s.SaveOAR(s.Context(), &file, regions, archive.SaveOptions{}))
 	return file.Bytes()
 }
 
@@ -128,7 +115,7 @@ func (s *site) load(file []byte, into atlas.Region, o archive.LoadOptions) archi
 
 func (s *site) saveInventory(owner uuid.UUID, o archive.IAROptions) []byte {
 	var file bytes.Buffer
-	must(s.SaveIAR(s.Context(), &file, owner, o))
+	verify.Sure(s.SaveIAR(s.Context(), &file, owner, o))
 	return file.Bytes()
 }
 
@@ -143,13 +130,13 @@ func (s *site) loadInventory(file []byte, owner uuid.UUID, o archive.IAROptions)
 type file struct{ name, data string }
 
 func unpack(packed []byte) (files []file) {
-	reader := tar.NewReader(must(gzip.NewReader(bytes.NewReader(packed))))
+	reader := tar.NewReader(verify.Sure(gzip.NewReader(bytes.NewReader(packed))))
 	for {
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			return files
 		}
-		files = append(files, file{must(header, err).Name, string(must(io.ReadAll(reader)))})
+		files = append(files, file{verify.Sure(header, err).Name, string(verify.Sure(io.ReadAll(reader)))})
 	}
 }
 
@@ -157,18 +144,18 @@ func tarred(files ...file) []byte {
 	var out bytes.Buffer
 	writer := tar.NewWriter(&out)
 	for _, f := range files {
-		must(0, writer.WriteHeader(&tar.Header{Name: f.name, Size: int64(len(f.data))}))
-		must(io.WriteString(writer, f.data))
+		verify.Sure(0, writer.WriteHeader(&tar.Header{Name: f.name, Size: int64(len(f.data))}))
+		verify.Sure(io.WriteString(writer, f.data))
 	}
-	must(0, writer.Close())
+	verify.Sure(0, writer.Close())
 	return out.Bytes()
 }
 
 func zipped(data []byte) []byte {
 	var out bytes.Buffer
-	writer := must(gzip.NewWriterLevel(&out, gzip.BestSpeed))
-	must(writer.Write(data))
-	must(0, writer.Close())
+	writer := verify.Sure(gzip.NewWriterLevel(&out, gzip.BestSpeed))
+	verify.Sure(writer.Write(data))
+	verify.Sure(0, writer.Close())
 	return out.Bytes()
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -57,19 +58,19 @@ func TestAnInventoryArrivesAsItLeft(t *testing.T) {
 	for _, owner := range []inventorytest.Owner{again, other} {
 		worn := names(owner.System(inventory.CurrentOutfit))
 		to.loadInventory(packed, owner.ID, archive.IAROptions{})
-		equal(t, "items from a second load", to.loadInventory(packed, owner.ID, archive.IAROptions{}).Items, 0)
-		equal(t, "what is worn", names(owner.System(inventory.CurrentOutfit)), worn)
+		verify.Equal(t, "items from a second load", to.loadInventory(packed, owner.ID, archive.IAROptions{}).Items, 0)
+		verify.Equal(t, "what is worn", names(owner.System(inventory.CurrentOutfit)), worn)
 		hats := owner.List(owner.System(inventory.Objects).Folders[0].ID)
-		equal(t, "the folder", hats.Name+" "+hats.Folders[0].Name+" "+names(hats), folder.Name+" Empty Hüt Link")
+		verify.Equal(t, "the folder", hats.Name+" "+hats.Folders[0].Name+" "+names(hats), folder.Name+" Empty Hüt Link")
 		slices.SortFunc(hats.Items, func(a, b inventory.Item) int { return strings.Compare(a.Name, b.Name) })
-		equal(t, "the link", hats.Items[1].AssetID, hats.Items[0].ID)
-		rezzed := must(building.NewService(to.Grid.DB, to.Assets, nil).Unpack(t.Context(), hats.Items[0]))[0]
-		equal(t, "rights to the script within", rezzed.Root().Contents[0].Permissions.Owner, permission.All)
+		verify.Equal(t, "the link", hats.Items[1].AssetID, hats.Items[0].ID)
+		rezzed := verify.Sure(building.NewService(to.Grid.DB, to.Assets, nil).Unpack(t.Context(), hats.Items[0]))[0]
+		verify.Equal(t, "rights to the script within", rezzed.Root().Contents[0].Permissions.Owner, permission.All)
 	}
 	got, _ := again.Item(hat.ID)
 	hat.Permissions.OwnerID = again.ID
-	equal(t, "the item", got, hat)
-	equal(t, "its maker", must(to.Accounts.Names(t.Context(), []uuid.UUID{ann.ID}))[0].First, "Ann")
+	verify.Equal(t, "the item", got, hat)
+	verify.Equal(t, "its maker", verify.Sure(to.Accounts.Names(t.Context(), []uuid.UUID{ann.ID}))[0].First, "Ann")
 	to.isSound()
 }
 
@@ -80,8 +81,8 @@ func TestAMakerIsKeptByNameAlone(t *testing.T) {
 		itemFile("", "b", asset.Texture, id, "<CreatorUUID>ospa:n=Far Away</CreatorUUID>")), s.admin.ID, archive.IAROptions{Folder: "/textures/"})
 	items := s.admin.System(inventory.Textures).Items
 	slices.SortFunc(items, func(a, b inventory.Item) int { return strings.Compare(a.Name, b.Name) })
-	equal(t, "a resident", items[0].Permissions.CreatorID, ann.ID)
-	equal(t, "a stranger", must(s.Accounts.Names(t.Context(), []uuid.UUID{items[1].Permissions.CreatorID}))[0].Last, "Away")
+	verify.Equal(t, "a resident", items[0].Permissions.CreatorID, ann.ID)
+	verify.Equal(t, "a stranger", verify.Sure(s.Accounts.Names(t.Context(), []uuid.UUID{items[1].Permissions.CreatorID}))[0].Last, "Away")
 }
 
 func TestAResidentSavesOnlyWhatIsTheirsToTake(t *testing.T) {
@@ -107,17 +108,17 @@ func TestAResidentSavesOnlyWhatIsTheirsToTake(t *testing.T) {
 
 	packed := s.saveInventory(ann.ID, archive.IAROptions{ByResident: true})
 	for text, want := range map[string]bool{"secret": false, "_object.xml": false, "own, naming": true, "exportable": true, "free abroad": true} {
-		equal(t, "the archive has "+text, mentions(packed, text), want)
+		verify.Equal(t, "the archive has "+text, mentions(packed, text), want)
 	}
-	equal(t, "the operator's has all", mentions(s.saveInventory(ann.ID, archive.IAROptions{}), "secret from abroad"), true)
+	verify.Equal(t, "the operator's has all", mentions(s.saveInventory(ann.ID, archive.IAROptions{}), "secret from abroad"), true)
 
-	hers := must(s.Atlas.Add(t.Context(), atlas.Region{Name: "Hers", Owner: ann.ID}))
+	hers := verify.Sure(s.Atlas.Add(t.Context(), atlas.Region{Name: "Hers", Owner: ann.ID}))
 	s.build(hers, wrapped, box(ann.ID, 2, 2), box(maker.ID, 3, 3))
 	var out bytes.Buffer
-	equal(t, "objects", must(s.SaveOAR(t.Context(), &out, []atlas.Region{hers}, archive.SaveOptions{Resident: ann.ID})).Objects, 1)
-	equal(t, "her region's archive has a secret", mentions(out.Bytes(), "secret"), false)
+	verify.Equal(t, "objects", verify.Sure(s.SaveOAR(t.Context(), &out, []atlas.Region{hers}, archive.SaveOptions{Resident: ann.ID})).Objects, 1)
+	verify.Equal(t, "her region's archive has a secret", mentions(out.Bytes(), "secret"), false)
 	_, err := s.SaveOAR(t.Context(), &out, []atlas.Region{s.home}, archive.SaveOptions{Resident: ann.ID})
-	equal(t, "another's region", err, error(land.ErrNotManager))
+	verify.Equal(t, "another's region", err, error(land.ErrNotManager))
 }
 
 func TestAResidentSavesBoxesFullOfCopiesOfBoxes(t *testing.T) {
@@ -129,7 +130,7 @@ func TestAResidentSavesBoxesFullOfCopiesOfBoxes(t *testing.T) {
 		inner = held(asset.Object, s.asset(asset.Object, string(prim.WriteXML(outer))), permission.New(ann.ID))
 	}
 	ann.Add(asset.Object, prim.WriteXML(box(ann.ID, 0, 0, inner)))
-	equal(t, "the script is saved", mentions(s.saveInventory(ann.ID, archive.IAROptions{ByResident: true}), "innermost"), true)
+	verify.Equal(t, "the script is saved", mentions(s.saveInventory(ann.ID, archive.IAROptions{ByResident: true}), "innermost"), true)
 }
 
 func TestAResidentsArchiveGivesThemNobodyElsesAssets(t *testing.T) {
@@ -151,8 +152,8 @@ func TestAResidentsArchiveGivesThemNobodyElsesAssets(t *testing.T) {
 	}
 	for _, guess := range [][]file{nil, {assetFile(secret, "script.lsl", []byte("a guess"))}} {
 		s.loadInventory(pack(append(guess, files...)...), ann.ID, archive.IAROptions{ByResident: true})
-		equal(t, "what was loaded", names(ann.System(inventory.Root)), "honest")
+		verify.Equal(t, "what was loaded", names(ann.System(inventory.Root)), "honest")
 		_, err := s.Assets.Get(t.Context(), inner)
-		equal(t, "the holder", err, error(asset.ErrNotFound))
+		verify.Equal(t, "the holder", err, error(asset.ErrNotFound))
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/environment"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -43,7 +44,7 @@ func parcelFile(plots int, fields string) file {
 }
 
 func (s *site) heights(r atlas.Region) heightmap.Map {
-	return heightmap.Of(must(s.Estates.Terrain(s.Context(), r)))
+	return heightmap.Of(verify.Sure(s.Estates.Terrain(s.Context(), r)))
 }
 
 func (s *site) refuses(cause string, packed []byte, o archive.LoadOptions) {
@@ -56,7 +57,7 @@ func (s *site) refuses(cause string, packed []byte, o archive.LoadOptions) {
 
 // landscape gives Home a scattered parcel, and settings of every kind.
 func (s *site) landscape(owner uuid.UUID) *land.Land {
-	return must(s.Estates.Edit(s.Context(), s.land(s.home), agent.Identity{Admin: true}, func(d land.Draft) error {
+	return verify.Sure(s.Estates.Edit(s.Context(), s.land(s.home), agent.Identity{Admin: true}, func(d land.Draft) error {
 		ids, err := d.Replot([]uuid.UUID{owner}, func(x, y int) int { return -min((x+2*y)%7, 1) })
 		id := ids[0]
 		d.Parcel(id).Group = uuid.New()
@@ -87,11 +88,11 @@ func TestARegionArrivesAsItLeft(t *testing.T) {
 	got, now := to.objects(to.home)[o.ID()], to.land(to.home)
 	got.PlacedAt = 0
 	got.Credits(func(_ uuid.UUID, data *string) { *data = "" })
-	equal(t, "the object", string(got.Marshal()), string(o.Marshal()))
-	equal(t, "the sound of its object's script", string(must(to.Assets.Get(t.Context(), sound)).Data), "ding")
-	equal(t, "its maker", must(to.Accounts.Names(t.Context(), []uuid.UUID{ann.ID}))[0].Name(), "Ann.Ash @home.example:8002")
-	equal(t, "absent owners", report.AbsentOwners, 2)
-	equal(t, "the ground", slices.Equal(to.heights(to.home).Heights, from.heights(from.home).Heights), true)
+	verify.Equal(t, "the object", string(got.Marshal()), string(o.Marshal()))
+	verify.Equal(t, "the sound of its object's script", string(verify.Sure(to.Assets.Get(t.Context(), sound)).Data), "ding")
+	verify.Equal(t, "its maker", verify.Sure(to.Accounts.Names(t.Context(), []uuid.UUID{ann.ID}))[0].Name(), "Ann.Ash @home.example:8002")
+	verify.Equal(t, "absent owners", report.AbsentOwners, 2)
+	verify.Equal(t, "the ground", slices.Equal(to.heights(to.home).Heights, from.heights(from.home).Heights), true)
 	estate := now.Estate
 	if estate.Environment.Version = was.Estate.Environment.Version; !reflect.DeepEqual(estate, was.Estate) {
 		t.Errorf("the estate is %+v, and was %+v", estate, was.Estate)
@@ -103,7 +104,7 @@ func TestARegionArrivesAsItLeft(t *testing.T) {
 			t.Fatalf("the parcel at %g is %+v, and was %+v", x, after, before)
 		}
 	}
-	equal(t, "auto-return under another's object", now.At(o.Position).AutoReturn, 0)
+	verify.Equal(t, "auto-return under another's object", now.At(o.Position).AutoReturn, 0)
 }
 
 func TestOpenSimulatorsOdditiesAreUnderstood(t *testing.T) {
@@ -122,16 +123,16 @@ func TestOpenSimulatorsOdditiesAreUnderstood(t *testing.T) {
 	), s.home, archive.LoadOptions{})
 
 	l, objects := s.land(s.home), s.objects(s.home)
-	equal(t, "the stray is inside", s.home.Holds(objects[strayed.ID()].Position), true)
-	equal(t, "the owner of nobody's object", objects[published.ID()].Owner(), s.admin.ID)
-	equal(t, "water", l.Estate.WaterHeight, 20.5)
-	equal(t, "the limit", l.Estate.AgentLimit, land.MaxAgents)
-	equal(t, "OpenSimulator's grass", l.Estate.Textures[0], content.TerrainTextures[1])
-	equal(t, "the options", l.Parcel(1).Options, land.Options{
+	verify.Equal(t, "the stray is inside", s.home.Holds(objects[strayed.ID()].Position), true)
+	verify.Equal(t, "the owner of nobody's object", objects[published.ID()].Owner(), s.admin.ID)
+	verify.Equal(t, "water", l.Estate.WaterHeight, 20.5)
+	verify.Equal(t, "the limit", l.Estate.AgentLimit, land.MaxAgents)
+	verify.Equal(t, "OpenSimulator's grass", l.Estate.Textures[0], content.TerrainTextures[1])
+	verify.Equal(t, "the options", l.Parcel(1).Options, land.Options{
 		Name: "Bell", Landing: land.LandingAnywhere, Point: mgl32.Vec3{1.5, 2, 3}, Media: land.Media{URL: "http://tv.example/", Type: "none/none"},
 	})
-	equal(t, "bans", len(l.Parcel(1).Banned), 1)
-	equal(t, "notes", len(report.Notes), 2)
+	verify.Equal(t, "bans", len(l.Parcel(1).Banned), 1)
+	verify.Equal(t, "notes", len(report.Notes), 2)
 }
 
 func TestMergingAndMoving(t *testing.T) {
@@ -145,25 +146,25 @@ func TestMergingAndMoving(t *testing.T) {
 	for range 2 {
 		s.load(packed, large, archive.LoadOptions{Merge: true})
 	}
-	equal(t, "objects after merging twice", len(s.objects(large)), 2)
-	equal(t, "the ground stays", slices.Equal(s.heights(large).Heights, ground), true)
+	verify.Equal(t, "objects after merging twice", len(s.objects(large)), 2)
+	verify.Equal(t, "the ground stays", slices.Equal(s.heights(large).Heights, ground), true)
 
 	s.load(packed, large, archive.LoadOptions{Merge: true, MergeTerrain: true, MergeParcels: true, Offset: mgl32.Vec3{256, 4, 3}})
 	objects := s.objects(large)
 	delete(objects, kept.ID())
 	delete(objects, brought.ID())
-	equal(t, "copies", len(objects), 1)
+	verify.Equal(t, "copies", len(objects), 1)
 	for _, o := range objects {
-		equal(t, "the copy's place", o.Position, mgl32.Vec3{266, 24, 33})
+		verify.Equal(t, "the copy's place", o.Position, mgl32.Vec3{266, 24, 33})
 	}
 	l, heights := s.land(large), s.heights(large).Heights
-	equal(t, "the new parcel", l.At(mgl32.Vec3{300, 10}).Bounds, land.Rect{West: 256, South: 4, East: 512, North: 260})
-	equal(t, "the old parcel", l.At(mgl32.Vec3{}).Area, 512*512-256*256)
-	equal(t, "the new ground", heights[4*512+256], 80)
-	equal(t, "the ground beside it", heights[4*512+255], ground[4*512+255])
+	verify.Equal(t, "the new parcel", l.At(mgl32.Vec3{300, 10}).Bounds, land.Rect{West: 256, South: 4, East: 512, North: 260})
+	verify.Equal(t, "the old parcel", l.At(mgl32.Vec3{}).Area, 512*512-256*256)
+	verify.Equal(t, "the new ground", heights[4*512+256], 80)
+	verify.Equal(t, "the ground beside it", heights[4*512+255], ground[4*512+255])
 
 	s.load(packed, s.home, archive.LoadOptions{})
-	equal(t, "an id is in two regions", s.objects(s.home)[brought.ID()] != nil, false)
+	verify.Equal(t, "an id is in two regions", s.objects(s.home)[brought.ID()] != nil, false)
 }
 
 func TestWhatDoesNotFitIsRefusedOrCropped(t *testing.T) {
@@ -172,13 +173,13 @@ func TestWhatDoesNotFitIsRefusedOrCropped(t *testing.T) {
 		objectFile(box(s.admin.ID, 400, 9)), objectFile(box(s.admin.ID, 9, 9)), levelGround(512*256), parcelFile(128*64, ""))
 	s.refuses("512 by 256 m, and Home is 256 m", oblong, archive.LoadOptions{})
 	s.refuses("1 of the archive's objects would lie outside", pack(control, objectFile(box(s.admin.ID, 9, 9))), archive.LoadOptions{Offset: mgl32.Vec3{-10}})
-	equal(t, "cropped objects", s.load(oblong, s.home, archive.LoadOptions{Crop: true}).Objects, 1)
+	verify.Equal(t, "cropped objects", s.load(oblong, s.home, archive.LoadOptions{Crop: true}).Objects, 1)
 
 	large := s.region("Large", 5, 5, 512)
-	equal(t, "objects", s.load(oblong, large, archive.LoadOptions{}).Objects, 2)
-	equal(t, "the parcel", s.land(large).At(mgl32.Vec3{}).Bounds, land.Rect{East: 512, North: 256})
+	verify.Equal(t, "objects", s.load(oblong, large, archive.LoadOptions{}).Objects, 2)
+	verify.Equal(t, "the parcel", s.land(large).At(mgl32.Vec3{}).Bounds, land.Rect{East: 512, North: 256})
 	heights := s.heights(large).Heights
-	equal(t, "the ground ends with it", heights[256*512-1] == 77 && heights[256*512] != 77 && heights[256*512] != 0, true)
+	verify.Equal(t, "the ground ends with it", heights[256*512-1] == 77 && heights[256*512] != 77 && heights[256*512] != 0, true)
 }
 
 func TestSeveralRegionsKeepTheirPlaces(t *testing.T) {
@@ -189,10 +190,10 @@ func TestSeveralRegionsKeepTheirPlaces(t *testing.T) {
 
 	to.load(from.save(north, south), to.home, archive.LoadOptions{})
 
-	made := must(to.Atlas.ByName(t.Context(), north.Name))
-	equal(t, "the place", made.Cell, atlas.Cell{X: to.home.X - 3, Y: to.home.Y + 2})
-	equal(t, "the object", to.objects(made)[o.ID()].Position, o.Position)
-	equal(t, "the first region's ground", slices.Equal(to.heights(to.home).Heights, from.heights(south).Heights), true)
+	made := verify.Sure(to.Atlas.ByName(t.Context(), north.Name))
+	verify.Equal(t, "the place", made.Cell, atlas.Cell{X: to.home.X - 3, Y: to.home.Y + 2})
+	verify.Equal(t, "the object", to.objects(made)[o.ID()].Position, o.Position)
+	verify.Equal(t, "the first region's ground", slices.Equal(to.heights(to.home).Heights, from.heights(south).Heights), true)
 }
 
 func TestWhatALoadReplacesIsKept(t *testing.T) {
@@ -200,9 +201,9 @@ func TestWhatALoadReplacesIsKept(t *testing.T) {
 	old := box(s.admin.ID, 1, 1)
 	s.build(s.home, old)
 	s.load(pack(control, objectFile(box(s.admin.ID, 2, 2))), s.home, archive.LoadOptions{})
-	equal(t, "the old object is there", s.objects(s.home)[old.ID()] != nil, false)
-	s.load(must(os.ReadFile(must(filepath.Glob(filepath.Join(s.Dir, "replaced", "Home *.oar")))[0])), s.home, archive.LoadOptions{})
-	equal(t, "the old object is back", s.objects(s.home)[old.ID()] != nil, true)
+	verify.Equal(t, "the old object is there", s.objects(s.home)[old.ID()] != nil, false)
+	s.load(verify.Sure(os.ReadFile(verify.Sure(filepath.Glob(filepath.Join(s.Dir, "replaced", "Home *.oar")))[0])), s.home, archive.LoadOptions{})
+	verify.Equal(t, "the old object is back", s.objects(s.home)[old.ID()] != nil, true)
 }
 
 func TestAbsentOwnersKeepTheirThingsOrLeaveThemWhole(t *testing.T) {
@@ -216,11 +217,11 @@ func TestAbsentOwnersKeepTheirThingsOrLeaveThemWhole(t *testing.T) {
 		return s.Accounts.Remember(t.Context(), agent.Identity{ID: absent, First: "Old", Last: "Owner", HomeURL: home})
 	}
 	s.load(packed, s.home, archive.LoadOptions{})
-	equal(t, "the owner", s.objects(s.home)[o.ID()].Owner(), absent)
-	equal(t, "a claim from anywhere", visits("http://old.example:80/"), account.ErrIDTaken)
+	verify.Equal(t, "the owner", s.objects(s.home)[o.ID()].Owner(), absent)
+	verify.Equal(t, "a claim from anywhere", visits("http://old.example:80/"), account.ErrIDTaken)
 	s.load(packed, s.home, archive.LoadOptions{From: "http://old.example:80/"})
-	equal(t, "a claim from elsewhere", visits("http://thief.example:80/"), account.ErrIDTaken)
-	equal(t, "a visit from home", visits("http://old.example:80/"), nil)
+	verify.Equal(t, "a claim from elsewhere", visits("http://thief.example:80/"), account.ErrIDTaken)
+	verify.Equal(t, "a visit from home", visits("http://old.example:80/"), nil)
 
 	loadedBefore := newSite(t)
 	loadedBefore.load(packed, loadedBefore.home, archive.LoadOptions{})
@@ -229,10 +230,10 @@ func TestAbsentOwnersKeepTheirThingsOrLeaveThemWhole(t *testing.T) {
 		want, part := permission.New(absent), s.objects(s.home)[o.ID()].Root()
 		want.OwnerID = s.admin.ID
 		for range 2 {
-			equal(t, "the heir's rights", part.Permissions, want)
-			part = must(prim.ReadXML(must(s.Assets.Get(t.Context(), part.Contents[0].AssetID)).Data))[0].Root()
+			verify.Equal(t, "the heir's rights", part.Permissions, want)
+			part = verify.Sure(prim.ReadXML(verify.Sure(s.Assets.Get(t.Context(), part.Contents[0].AssetID)).Data))[0].Root()
 		}
-		equal(t, "and to the innermost", part.Permissions, want)
-		equal(t, "the parcel's owner", s.land(s.home).Parcel(1).Owner, s.admin.ID)
+		verify.Equal(t, "and to the innermost", part.Permissions, want)
+		verify.Equal(t, "the parcel's owner", s.land(s.home).Parcel(1).Owner, s.admin.ID)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/archive"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // An openSim is the console of a running OpenSimulator, whose region the tests overwrite.
@@ -33,13 +34,13 @@ var trouble = regexp.MustCompile(`ARCHIVER\]: .*(Abort|Could not|Failed|Error|Un
 
 func (o openSim) run(command, done string) {
 	o.Helper()
-	output := must(os.Open(o.output))
+	output := verify.Sure(os.Open(o.output))
 	defer output.Close()
-	start := must(output.Stat()).Size()
-	must(0, os.WriteFile(o.input, []byte(command+"\n"), 0))
+	start := verify.Sure(output.Stat()).Size()
+	verify.Sure(0, os.WriteFile(o.input, []byte(command+"\n"), 0))
 	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		said := make([]byte, must(output.Stat()).Size()-start)
-		must(output.ReadAt(said, start))
+		said := make([]byte, verify.Sure(output.Stat()).Size()-start)
+		verify.Sure(output.ReadAt(said, start))
 		if found := trouble.Find(said); found != nil {
 			o.Fatalf("%s: %s", command, found)
 		} else if strings.Contains(string(said), done) {
@@ -51,7 +52,7 @@ func (o openSim) run(command, done string) {
 
 func (o openSim) file(packed []byte) string {
 	name := filepath.Join(o.TempDir(), "archive")
-	must(0, os.WriteFile(name, packed, 0o600))
+	verify.Sure(0, os.WriteFile(name, packed, 0o600))
 	return name
 }
 
@@ -62,7 +63,7 @@ func (o openSim) throughRegion(packed []byte) []byte {
 	name := o.file(packed)
 	o.loadRegion(name)
 	o.saveRegion(name)
-	return must(os.ReadFile(name))
+	return verify.Sure(os.ReadFile(name))
 }
 
 func (o openSim) throughInventory(packed []byte) []byte {
@@ -70,7 +71,7 @@ func (o openSim) throughInventory(packed []byte) []byte {
 	o.run(fmt.Sprintf(`create user %s secret u@example.org %s ""`, user, uuid.New()), "created successfully")
 	o.run(fmt.Sprintf("load iar %s / secret %s", user, name), " items from archive")
 	o.run(fmt.Sprintf("save iar --creators %s /* secret %s", user, name), "Saved archive")
-	return must(os.ReadFile(name))
+	return verify.Sure(os.ReadFile(name))
 }
 
 func TestOpenSimulatorReadsOurRegionsAndWeReadItsOwn(t *testing.T) {
@@ -96,13 +97,13 @@ func TestOpenSimulatorKeepsOurLand(t *testing.T) {
 	was := from.landscape(from.admin.ID)
 	from.region("Beside", 1, 0, 256) // so that the archive has the form for several
 
-	to.load(o.throughRegion(from.save(must(from.Atlas.List(t.Context()))...)), to.home, archive.LoadOptions{})
+	to.load(o.throughRegion(from.save(verify.Sure(from.Atlas.List(t.Context()))...)), to.home, archive.LoadOptions{})
 
 	now := to.land(to.home)
-	equal(t, "the ground", now.Estate.Ground(), was.Estate.Ground())
-	equal(t, "the switches", now.Estate.Flags, was.Estate.Flags)
-	equal(t, "the day's length", now.Estate.Environment.Length, was.Estate.Environment.Length)
-	equal(t, "the sun", now.Estate.Environment.Sun(time.Unix(1e9, 0)).ApproxEqualThreshold(was.Estate.Environment.Sun(time.Unix(1e9, 0)), 1e-3), true)
+	verify.Equal(t, "the ground", now.Estate.Ground(), was.Estate.Ground())
+	verify.Equal(t, "the switches", now.Estate.Flags, was.Estate.Flags)
+	verify.Equal(t, "the day's length", now.Estate.Environment.Length, was.Estate.Environment.Length)
+	verify.Equal(t, "the sun", now.Estate.Environment.Sun(time.Unix(1e9, 0)).ApproxEqualThreshold(was.Estate.Environment.Sun(time.Unix(1e9, 0)), 1e-3), true)
 	before, after := was.At(mgl32.Vec3{}), now.At(mgl32.Vec3{})
-	equal(t, "the parcel", fmt.Sprint(after.Name, after.Area, after.Point, after.MusicURL), fmt.Sprint(before.Name, before.Area, before.Point, before.MusicURL))
+	verify.Equal(t, "the parcel", fmt.Sprint(after.Name, after.Area, after.Point, after.MusicURL), fmt.Sprint(before.Name, before.Area, before.Point, before.MusicURL))
 }

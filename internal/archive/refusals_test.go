@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/audit"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestABadArchiveIsRefusedByNameAndChangesNothing(t *testing.T) {
@@ -61,10 +62,10 @@ func TestABadArchiveIsRefusedByNameAndChangesNothing(t *testing.T) {
 		s.refuses(bad.cause, bad.packed, archive.LoadOptions{})
 	}
 
-	equal(t, "the region is as it was", slices.Equal(unpack(s.save(s.home))[1:], before), true)
+	verify.Equal(t, "the region is as it was", slices.Equal(unpack(s.save(s.home))[1:], before), true)
 	_, err := s.Assets.Get(t.Context(), texture)
-	equal(t, "a refused archive's asset", err, error(asset.ErrNotFound))
-	equal(t, "objects beside a damaged one", s.load(with(file{"objects/x.xml", "<"}), s.home, archive.LoadOptions{SkipDamaged: true}).Objects, 1)
+	verify.Equal(t, "a refused archive's asset", err, error(asset.ErrNotFound))
+	verify.Equal(t, "objects beside a damaged one", s.load(with(file{"objects/x.xml", "<"}), s.home, archive.LoadOptions{SkipDamaged: true}).Objects, 1)
 }
 
 // FuzzLoad puts any bytes in each kind of entry.
@@ -95,7 +96,7 @@ func FuzzLoad(f *testing.F) {
 
 func (s *site) isSound() {
 	s.Helper()
-	if report := must(audit.Check(s.Context(), s.Grid.DB, func(string, int) func() { return func() {} })); len(report.Faults) > 0 {
+	if report := verify.Sure(audit.Check(s.Context(), s.Grid.DB, func(string, int) func() { return func() {} })); len(report.Faults) > 0 {
 		s.Errorf("the grid has the faults %q", report.Faults)
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -26,7 +27,7 @@ func eachSample(t *testing.T, kind string, test func(t *testing.T, packed []byte
 		t.Skipf("SKERRY_SAMPLES names no folder with %s/*.%[1]s", kind)
 	}
 	for _, sample := range samples {
-		t.Run(filepath.Base(sample), func(t *testing.T) { test(t, must(os.ReadFile(sample))) })
+		t.Run(filepath.Base(sample), func(t *testing.T) { test(t, verify.Sure(os.ReadFile(sample))) })
 	}
 }
 
@@ -44,7 +45,7 @@ func factsOf(packed []byte) map[string]int {
 	for _, f := range unpack(packed) {
 		switch kind, name, _ := strings.Cut(f.name, "/"); {
 		case kind == "objects":
-			o := must(prim.ReadXML([]byte(f.data)))[0]
+			o := verify.Sure(prim.ReadXML([]byte(f.data)))[0]
 			for _, p := range o.Prims {
 				facts[fmt.Sprintf("prim of %d at %.1f %.2f: %.2f %v", len(o.Prims), o.Position, p.Offset, p.Scale, p.Shape)]++
 				for _, item := range p.Contents {
@@ -56,7 +57,7 @@ func factsOf(packed []byte) map[string]int {
 			facts[fmt.Sprint(nodeID.ReplaceAllString(name, ""), slices.Sorted(slices.Values(itemFacts.FindAllString(f.data, -1))))]++
 		case kind == "assets" && asset.IsBuiltIn(uuid.MustParse(name[:36])):
 		case kind == "assets" && strings.HasSuffix(name, "_object.xml"):
-			facts[fmt.Sprint(name, len(must(prim.ReadXML([]byte(f.data)))[0].Prims))]++
+			facts[fmt.Sprint(name, len(verify.Sure(prim.ReadXML([]byte(f.data)))[0].Prims))]++
 		case kind == "assets":
 			facts[fmt.Sprintf("%s %x", name, sha256.Sum256([]byte(f.data)))]++
 		case kind == "terrains":

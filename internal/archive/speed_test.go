@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -32,7 +33,7 @@ func (s *site) town(prims int) []byte {
 		}
 		if i%20 == 0 {
 			pixels := make([]byte, 256<<10)
-			must(rand.Read(pixels))
+			verify.Sure(rand.Read(pixels))
 			o.Root().Contents = []prim.Item{held(asset.Texture, s.asset(asset.Texture, string(pixels)), permission.New(s.admin.ID))}
 		}
 		objects = append(objects, o)
@@ -45,8 +46,8 @@ func (s *site) town(prims int) []byte {
 // assets from one run to the next, so only its first load of an archive is like for like.
 func BenchmarkRegion(b *testing.B) {
 	inputs := map[string]func() []byte{"town": func() []byte { return newSite(b).town(40_000) }}
-	for _, sample := range must(filepath.Glob(filepath.Join(os.Getenv("SKERRY_SAMPLES"), "oar", "*.oar"))) {
-		inputs[filepath.Base(sample)] = func() []byte { return must(os.ReadFile(sample)) }
+	for _, sample := range verify.Sure(filepath.Glob(filepath.Join(os.Getenv("SKERRY_SAMPLES"), "oar", "*.oar"))) {
+		inputs[filepath.Base(sample)] = func() []byte { return verify.Sure(os.ReadFile(sample)) }
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		b.Run(name, func(b *testing.B) {
@@ -92,7 +93,7 @@ func BenchmarkInventory(b *testing.B) {
 		s.loadInventory(packed, s.admin.ID, archive.IAROptions{})
 		b.ReportMetric(time.Since(began).Seconds(), "s/load")
 		began = time.Now()
-		must(s.SaveIAR(b.Context(), io.Discard, s.admin.ID, archive.IAROptions{}))
+		verify.Sure(s.SaveIAR(b.Context(), io.Discard, s.admin.ID, archive.IAROptions{}))
 		b.ReportMetric(time.Since(began).Seconds(), "s/save")
 	}
 }

@@ -12,17 +12,11 @@ import (
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func storedBlobs(t *testing.T, db *store.DB) (count, size int) {
-	must(t, db.Read(t.Context(), func(q store.Querier) error {
+	verify.OK(t, db.Read(t.Context(), func(q store.Querier) error {
 		return q.QueryRowContext(t.Context(), `SELECT count(*), sum(length(data)) FROM asset_blobs`).Scan(&count, &size)
 	}))
 	return count, size
@@ -32,8 +26,8 @@ func TestEqualBytesAreStoredOnceAndCompressed(t *testing.T) {
 	s, text := NewStore(storetest.Open(t)), bytes.Repeat([]byte("all work and no play "), 1000)
 	for _, data := range [][]byte{text, text, nil, []byte("0012")} {
 		a := Asset{ID: uuid.New(), Type: Notecard, Name: "n", CreatorID: uuid.New(), Data: data}
-		must(t, s.Put(t.Context(), a))
-		must(t, s.Put(t.Context(), a))
+		verify.OK(t, s.Put(t.Context(), a))
+		verify.OK(t, s.Put(t.Context(), a))
 		if got, err := s.Get(t.Context(), a.ID); err != nil || !bytes.Equal(got.Data, data) || got.CreatorID != a.CreatorID {
 			t.Errorf("got %.20q, error %v", got.Data, err)
 		}
@@ -48,7 +42,7 @@ func TestEqualBytesAreStoredOnceAndCompressed(t *testing.T) {
 
 func TestAnIDNeverChangesItsBytes(t *testing.T) {
 	s, id := NewStore(storetest.Open(t)), uuid.New()
-	must(t, s.Put(t.Context(), Asset{ID: id, Type: Script, Data: []byte("a")}))
+	verify.OK(t, s.Put(t.Context(), Asset{ID: id, Type: Script, Data: []byte("a")}))
 	for i, err := range []error{
 		s.Put(t.Context(), Asset{ID: id, Type: Script, Data: []byte("b")}),
 		s.Put(t.Context(), Asset{ID: id, Type: Texture, Data: []byte("a")}),
@@ -67,11 +61,11 @@ func TestOnlyWornBakesLast(t *testing.T) {
 		bake := func(owner uuid.UUID) uuid.UUID {
 			id := uuid.New()
 			time.Sleep(time.Second)
-			must(t, s.PutBake(t.Context(), owner, id, id[:]))
+			verify.OK(t, s.PutBake(t.Context(), owner, id, id[:]))
 			return id
 		}
 		worn := bake(ann)
-		must(t, s.db.Write(t.Context(), func(tx store.Tx) error { return WearBakes(t.Context(), tx, ann, []uuid.UUID{worn}) }))
+		verify.OK(t, s.db.Write(t.Context(), func(tx store.Tx) error { return WearBakes(t.Context(), tx, ann, []uuid.UUID{worn}) }))
 		for range maxSpareBakes + 5 {
 			bake(ann)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -28,24 +29,17 @@ type fixture struct {
 func open(t *testing.T) fixture {
 	g, err := grid.OpenWith(t.Context(), t.TempDir(), config.Config{Database: storetest.Address(t)})
 	f := fixture{Grid: g, t: t}
-	f.must(err)
-	t.Cleanup(func() { f.must(g.Close()) })
+	verify.OK(f.t, err)
+	t.Cleanup(func() { verify.OK(f.t, g.Close()) })
 	admin, err := g.Accounts.Administrator(t.Context())
-	f.must(err)
+	verify.OK(f.t, err)
 	f.admin = inventorytest.Owner{ID: admin.ID, T: t, DB: g.DB}
 	return f
 }
 
-func (f fixture) must(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
-}
-
 func (f fixture) exec(statement string, args ...any) {
 	f.t.Helper()
-	f.must(f.DB.Write(f.t.Context(), func(tx store.Tx) error {
+	verify.OK(f.t, f.DB.Write(f.t.Context(), func(tx store.Tx) error {
 		_, err := tx.ExecContext(f.t.Context(), statement, args...)
 		return err
 	}))
@@ -54,7 +48,7 @@ func (f fixture) exec(statement string, args ...any) {
 // loose stores an asset that nothing names.
 func (f fixture) loose(name string, t asset.Type, text string) uuid.UUID {
 	id := uuid.New()
-	f.must(f.Assets.Put(f.t.Context(), asset.Asset{ID: id, Type: t, Name: name, Data: []byte(name + " " + text)}))
+	verify.OK(f.t, f.Assets.Put(f.t.Context(), asset.Asset{ID: id, Type: t, Name: name, Data: []byte(name + " " + text)}))
 	return id
 }
 
@@ -70,7 +64,7 @@ func (f fixture) place(data []byte) {
 
 func (f fixture) faults() string {
 	report, err := audit.Check(f.t.Context(), f.DB, func(string, int) func() { return func() {} })
-	f.must(err)
+	verify.OK(f.t, err)
 	return strings.Join(report.Faults, "\n")
 }
 
@@ -103,8 +97,8 @@ func TestCheckNamesEachKindOfLoss(t *testing.T) {
 // collect returns a line for each verdict, in order.
 func (f fixture) collect() (lines []string) {
 	cases, err := audit.Unused(f.t.Context(), f.DB)
-	f.must(err)
-	f.must(audit.Collect(f.t.Context(), f.DB, cases))
+	verify.OK(f.t, err)
+	verify.OK(f.t, audit.Collect(f.t.Context(), f.DB, cases))
 	for _, c := range cases {
 		lines = append(lines, string(c.Verdict)+" "+c.Name)
 	}
@@ -141,10 +135,10 @@ func TestAnAssetGoesOnlyAfterAMonthUnnamedAndUnread(t *testing.T) {
 	f.exec("UPDATE asset_quarantine SET since = since - $1", int64(asset.QuarantineTime.Seconds()))
 	f.place(f.box(named).Marshal())
 	cases, err := audit.Unused(t.Context(), f.DB)
-	f.must(err)
+	verify.OK(f.t, err)
 	_, err = f.Assets.Get(t.Context(), read) // between the verdict and its carrying out
-	f.must(err)
-	f.must(audit.Collect(t.Context(), f.DB, cases))
+	verify.OK(f.t, err)
+	verify.OK(f.t, audit.Collect(t.Context(), f.DB, cases))
 	f.expect("quarantine read")
 	if _, err := f.Assets.Get(t.Context(), litter); !errors.Is(err, asset.ErrNotFound) || f.faults() != "" {
 		t.Errorf("the litter gives %v, and the faults are %q", err, f.faults())
@@ -157,6 +151,6 @@ func TestAnAssetThatIsReadInQuarantineKeepsWhatItNames(t *testing.T) {
 	f.expect("quarantine script", "quarantine sound")
 	f.exec("UPDATE asset_quarantine SET since = since - $1", int64(asset.QuarantineTime.Seconds()))
 	_, err := f.Assets.Get(t.Context(), script)
-	f.must(err)
+	verify.OK(f.t, err)
 	f.expect("quarantine script", "wait sound")
 }

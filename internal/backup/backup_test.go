@@ -22,26 +22,20 @@ import (
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/internal/system"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func open(t testing.TB, settings config.Config) *grid.Grid {
 	g, err := grid.OpenWith(t.Context(), t.TempDir(), settings)
-	check(t, err)
-	t.Cleanup(func() { check(t, g.Close()) })
+	verify.OK(t, err)
+	t.Cleanup(func() { verify.OK(t, g.Close()) })
 	return g
 }
 
 // upload gives the administrator a texture of random bytes.
 func upload(t testing.TB, g *grid.Grid, size int) (inventory.Item, []byte) {
 	admin, err := g.Accounts.Administrator(t.Context())
-	check(t, err)
+	verify.OK(t, err)
 	data := make([]byte, size)
 	_, _ = rand.Read(data) // never fails
 	return inventorytest.Owner{ID: admin.ID, T: t, DB: g.DB}.Add(asset.Texture, data), data
@@ -50,10 +44,10 @@ func upload(t testing.TB, g *grid.Grid, size int) (inventory.Item, []byte) {
 // dump returns every row of every table, in order.
 func dump(t *testing.T, db *store.DB) (rows []string) {
 	tables, err := store.Tables()
-	check(t, err)
-	check(t, db.Read(t.Context(), func(q store.Querier) error {
+	verify.OK(t, err)
+	verify.OK(t, db.Read(t.Context(), func(q store.Querier) error {
 		for _, table := range tables {
-			check(t, table.Each(t.Context(), q, func(row []any) error {
+			verify.OK(t, table.Each(t.Context(), q, func(row []any) error {
 				rows = append(rows, table.Name+fmt.Sprint(row...))
 				return nil
 			}))
@@ -65,7 +59,7 @@ func dump(t *testing.T, db *store.DB) (rows []string) {
 
 func TestEveryColumnHasATypeOfBothDatabases(t *testing.T) {
 	tables, err := store.Tables()
-	check(t, err)
+	verify.OK(t, err)
 	for _, table := range tables {
 		for _, c := range table.Columns {
 			if !slices.Contains([]string{"TEXT", "BIGINT", "DOUBLE PRECISION", "BOOLEAN", "BYTEA"}, c.Type) {
@@ -79,13 +73,13 @@ func TestARestoredGridHasTheSameRows(t *testing.T) {
 	g, path := open(t, config.Config{Database: storetest.Address(t)}), filepath.Join(t.TempDir(), "my grid #1.backup")
 	upload(t, g, 100_000)
 	upload(t, g, 0)
-	check(t, g.DB.Write(t.Context(), func(tx store.Tx) error { // no bytes are not NULL
+	verify.OK(t, g.DB.Write(t.Context(), func(tx store.Tx) error { // no bytes are not NULL
 		_, err := tx.ExecContext(t.Context(), "INSERT INTO script_secret (id, secret) VALUES (2, $1)", []byte{})
 		return err
 	}))
-	check(t, backup.Write(t.Context(), g.DB, path))
+	verify.OK(t, backup.Write(t.Context(), g.DB, path))
 	restored := storetest.Open(t)
-	check(t, backup.Restore(t.Context(), path, restored, t.TempDir()))
+	verify.OK(t, backup.Restore(t.Context(), path, restored, t.TempDir()))
 	if before, after := dump(t, g.DB), dump(t, restored); len(before) < 20 || !slices.Equal(before, after) {
 		t.Errorf("%d rows became %d, or changed", len(before), len(after))
 	}
@@ -97,11 +91,11 @@ func TestARestoredGridHasTheSameRows(t *testing.T) {
 func TestWhatIsNoWholeBackupRestoresNothing(t *testing.T) {
 	g, path, into := open(t, config.Config{}), filepath.Join(t.TempDir(), "grid.backup"), storetest.Open(t)
 	upload(t, g, 100_000)
-	check(t, backup.Write(t.Context(), g.DB, path))
+	verify.OK(t, backup.Write(t.Context(), g.DB, path))
 	whole, err := os.ReadFile(path)
-	check(t, err)
+	verify.OK(t, err)
 	for name, data := range map[string][]byte{"empty": nil, "text": []byte(strings.Repeat("no backup\n", 500)), "cut short": whole[:len(whole)-5000]} {
-		check(t, os.WriteFile(path, data, 0o600))
+		verify.OK(t, os.WriteFile(path, data, 0o600))
 		if err := backup.Restore(t.Context(), path, into, t.TempDir()); err == nil || !strings.Contains(err.Error(), "cannot be read as a backup") {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -114,9 +108,9 @@ func TestWhatIsNoWholeBackupRestoresNothing(t *testing.T) {
 func TestOnlyTheNewestScheduledBackupsAreKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, shelf := open(t, config.Config{}), &backup.Shelf{Dir: t.TempDir(), Kept: 2}
-		check(t, os.WriteFile(filepath.Join(shelf.Dir, "notes.txt"), nil, 0o600))
+		verify.OK(t, os.WriteFile(filepath.Join(shelf.Dir, "notes.txt"), nil, 0o600))
 		for range 3 {
-			check(t, shelf.Add(t.Context(), g.DB))
+			verify.OK(t, shelf.Add(t.Context(), g.DB))
 			time.Sleep(24 * time.Hour)
 		}
 		names, err := filepath.Glob(filepath.Join(shelf.Dir, "*"))
@@ -131,12 +125,12 @@ func TestOnlyTheNewestScheduledBackupsAreKept(t *testing.T) {
 
 func TestABackupFromTheFutureDoesNotMakeTheNextAlwaysDue(t *testing.T) {
 	g, shelf := open(t, config.Config{}), &backup.Shelf{Dir: t.TempDir(), Kept: 7}
-	check(t, os.WriteFile(filepath.Join(shelf.Dir, "skerry-2200-01-01-000000.backup"), nil, 0o600))
+	verify.OK(t, os.WriteFile(filepath.Join(shelf.Dir, "skerry-2200-01-01-000000.backup"), nil, 0o600))
 	for _, want := range []bool{false, true} {
 		if recent, err := shelf.HasWithin(24 * time.Hour); err != nil || recent != want {
 			t.Errorf("there is a recent backup: %v, %v", recent, err)
 		}
-		check(t, shelf.Add(t.Context(), g.DB))
+		verify.OK(t, shelf.Add(t.Context(), g.DB))
 	}
 }
 
@@ -146,7 +140,7 @@ func TestAFullDiskFailsABackupAndSparesTheLast(t *testing.T) {
 	}
 	dir := t.TempDir()
 	g, path := open(t, config.Config{}), filepath.Join(dir, "grid.backup")
-	check(t, backup.Write(t.Context(), g.DB, path))
+	verify.OK(t, backup.Write(t.Context(), g.DB, path))
 	upload(t, g, 4<<20)
 	empty := leaveFree(t, 2<<20)
 	if err := backup.Write(t.Context(), g.DB, path); err == nil || !strings.Contains(err.Error(), "full") && !errors.Is(err, syscall.ENOSPC) {
@@ -156,16 +150,16 @@ func TestAFullDiskFailsABackupAndSparesTheLast(t *testing.T) {
 		t.Errorf("the disk has %v, %v", left, err)
 	}
 	empty()
-	check(t, backup.Restore(t.Context(), path, storetest.Open(t), t.TempDir()))
+	verify.OK(t, backup.Restore(t.Context(), path, storetest.Open(t), t.TempDir()))
 }
 
 // leaveFree fills a small disk up to its last bytes.
 func leaveFree(t *testing.T, bytes int64) (empty func()) {
 	filler := filepath.Join(t.TempDir(), "filler")
 	free, err := system.FreeBytes(filepath.Dir(filler))
-	check(t, err)
-	check(t, os.WriteFile(filler, make([]byte, free-bytes), 0o600))
-	return func() { check(t, os.Remove(filler)) }
+	verify.OK(t, err)
+	verify.OK(t, os.WriteFile(filler, make([]byte, free-bytes), 0o600))
+	return func() { verify.OK(t, os.Remove(filler)) }
 }
 
 func TestBackupsOnTheGridsDiskTakeNoMoreThanTheyLeave(t *testing.T) {
@@ -176,7 +170,7 @@ func TestBackupsOnTheGridsDiskTakeNoMoreThanTheyLeave(t *testing.T) {
 		g, shelf := open(t, config.Config{}), &backup.Shelf{Dir: t.TempDir(), Kept: 7, Sparing: true}
 		upload(t, g, 2<<20)
 		size, err := g.DB.Size(t.Context())
-		check(t, err)
+		verify.OK(t, err)
 		add := func(fits bool, want int) {
 			t.Helper()
 			time.Sleep(24 * time.Hour)

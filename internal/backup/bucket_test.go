@@ -20,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/reach/reachtest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // startSeaweed runs an S3 server with an empty bucket, and returns the settings that use it.
@@ -28,7 +29,7 @@ func startSeaweed(t *testing.T) (settings config.Config, client *minio.Client, s
 		t.Skip("needs weed, the SeaweedFS server")
 	}
 	dir, port := t.TempDir(), reachtest.FreePort(t)
-	check(t, os.WriteFile(filepath.Join(dir, "s3.json"),
+	verify.OK(t, os.WriteFile(filepath.Join(dir, "s3.json"),
 		[]byte(`{"identities": [{"name": "grid", "credentials": [{"accessKey": "id", "secretKey": "secret"}], "actions": ["Admin"]}]}`), 0o600))
 	weed := exec.CommandContext(t.Context(), "weed", "server", "-ip=127.0.0.1", "-dir=.", "-master.telemetry=false", "-master.volumeSizeLimitMB=16",
 		"-volume.max=20", "-volume.minFreeSpace=0", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock")
@@ -36,7 +37,7 @@ func startSeaweed(t *testing.T) (settings config.Config, client *minio.Client, s
 		weed.Args = append(weed.Args, fmt.Sprintf("-%s.port=%d", part, port+2*i), fmt.Sprintf("-%s.port.grpc=%d", part, port+2*i+1))
 	}
 	weed.Dir = dir
-	check(t, weed.Start())
+	verify.OK(t, weed.Start())
 	stop = func() {
 		_, _ = weed.Process.Kill(), weed.Wait() // it may have been stopped already
 	}
@@ -44,7 +45,7 @@ func startSeaweed(t *testing.T) (settings config.Config, client *minio.Client, s
 
 	host := fmt.Sprint("127.0.0.1:", port)
 	client, err := minio.New(host, &minio.Options{Creds: credentials.NewStaticV4("id", "secret", ""), MaxRetries: 1})
-	check(t, err)
+	verify.OK(t, err)
 	for began := time.Now(); client.MakeBucket(t.Context(), "grid", minio.MakeBucketOptions{}) != nil; time.Sleep(200 * time.Millisecond) {
 		if time.Since(began) > 2*time.Minute {
 			t.Fatal("SeaweedFS did not start")
@@ -64,14 +65,14 @@ func TestAssetsLiveInABucketAndComeAlongInABackup(t *testing.T) {
 	}
 	inBucket := func() (count int) {
 		for object := range client.ListObjectsIter(ctx, "grid", minio.ListObjectsOptions{Prefix: "assets/"}) {
-			check(t, object.Err)
+			verify.OK(t, object.Err)
 			count++
 		}
 		return count
 	}
 	large, data := upload(t, g, 300_000)
 	upload(t, g, 100)
-	check(t, g.Assets.Put(ctx, asset.Asset{ID: uuid.New(), Type: asset.Sound, Data: data[1:]})) // which nothing names
+	verify.OK(t, g.Assets.Put(ctx, asset.Asset{ID: uuid.New(), Type: asset.Sound, Data: data[1:]})) // which nothing names
 	if moved, err := asset.Shelve(ctx, g.DB); err != nil || moved != 2 || inBucket() != 2 {
 		t.Fatalf("%d were moved, and %d are there: %v", moved, inBucket(), err)
 	}
@@ -79,18 +80,18 @@ func TestAssetsLiveInABucketAndComeAlongInABackup(t *testing.T) {
 
 	for range 2 {
 		cases, err := audit.Unused(ctx, g.DB)
-		check(t, err)
-		check(t, audit.Collect(ctx, g.DB, cases))
-		check(t, g.DB.Exec(ctx, "UPDATE asset_quarantine SET since = 0"))
+		verify.OK(t, err)
+		verify.OK(t, audit.Collect(ctx, g.DB, cases))
+		verify.OK(t, g.DB.Exec(ctx, "UPDATE asset_quarantine SET since = 0"))
 	}
 	if inBucket() != 1 {
 		t.Errorf("%d are left in the bucket after the collection", inBucket())
 	}
 
-	check(t, backup.Write(ctx, g.DB, path))
+	verify.OK(t, backup.Write(ctx, g.DB, path))
 	stop()
 	restored := storetest.Open(t)
-	check(t, backup.Restore(ctx, path, restored, t.TempDir()))
+	verify.OK(t, backup.Restore(ctx, path, restored, t.TempDir()))
 	holds(restored, large.AssetID, data)
 
 	late, data := upload(t, g, 300_000)

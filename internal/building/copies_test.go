@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -22,8 +23,8 @@ func TestCopiesCannotFillTheDiskButAnOriginalCanAlwaysBeTaken(t *testing.T) {
 		cube := prim.NewObject(who, prim.Box, mgl32.Vec3{128, 128, 30})
 		w.region.Try(t.Context(), func(tx *region.Tx) { tx.AddObject(cube, region.Rezzed) })
 		ids := []uint32{w.objects()[0].Root().LocalID}
-		w.must(w.service.Derez(t.Context(), w.region, who, building.TakeCopy, ids, uuid.Nil))
-		w.must(w.service.Copies.Spend(who, 1<<30-16<<10))
+		verify.OK(w.t, w.service.Derez(t.Context(), w.region, who, building.TakeCopy, ids, uuid.Nil))
+		verify.OK(w.t, w.service.Copies.Spend(who, 1<<30-16<<10))
 		if err := w.service.Derez(t.Context(), w.region, who, building.TakeCopy, ids, uuid.Nil); err == nil || !strings.Contains(err.Error(), "1 GiB") {
 			t.Errorf("a copy past the allowance gave %v", err)
 		}
@@ -31,7 +32,7 @@ func TestCopiesCannotFillTheDiskButAnOriginalCanAlwaysBeTaken(t *testing.T) {
 		if err := w.service.SetMaterials(t.Context(), w.region, who, shiny); err == nil || !strings.Contains(err.Error(), "1 GiB") {
 			t.Errorf("a material past the allowance gave %v", err)
 		}
-		w.must(w.service.Derez(t.Context(), w.region, who, building.Take, ids, uuid.Nil))
+		verify.OK(w.t, w.service.Derez(t.Context(), w.region, who, building.Take, ids, uuid.Nil))
 		if items := w.items(who); len(items) != 2 {
 			t.Errorf("there are %d items, want the first copy and the original", len(items))
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -59,7 +60,7 @@ func (w *workshop) enterItem(l ledger, item inventory.Item) {
 	case asset.Object:
 		if w.unpacked[item] == nil {
 			objects, err := w.service.Unpack(w.t.Context(), item)
-			w.must(err)
+			verify.OK(w.t, err)
 			w.unpacked[item] = objects
 		}
 		for _, o := range w.unpacked[item] {
@@ -85,7 +86,7 @@ type stock struct {
 }
 
 func (w *workshop) takeStock() stock {
-	w.must(w.region.Save(w.t.Context()))
+	verify.OK(w.t, w.region.Save(w.t.Context()))
 	s := stock{ledger: ledger{}, objects: w.objects()}
 	for _, o := range s.objects {
 		w.enterObject(s.ledger, o)
@@ -246,7 +247,7 @@ var acts = []struct {
 	{"buy", func(t *turn) error {
 		offer := prim.Sale{Kind: prim.SaleKind(1 + t.r.IntN(3))}
 		t.giver = t.first.Owner()
-		t.must(t.own(func(o *prim.Object) { o.Sale = offer }))
+		verify.OK(t.t, t.own(func(o *prim.Object) { o.Sale = offer }))
 		return t.service.Buy(t.ctx, t.region, t.other, t.first.Root().LocalID, offer, uuid.Nil)
 	}},
 	{"wear", func(t *turn) error { return t.service.Wear(t.ctx, t.region, t.who, t.item.ID, uint8(1+t.r.IntN(2))) }},
@@ -270,7 +271,7 @@ func (w *workshop) furnish(r *rand.Rand) {
 		o := prim.NewObject(who, prim.Box, mgl32.Vec3{100 + float32(i), 100, 50})
 		o.Root().CreatedAt, o.Root().Permissions, o.Root().Name = int64(i+1), original(who), strconv.Itoa(i)
 		o.Root().EditDetails(func(d *prim.Details) { d.AllowDrop = true })
-		w.must(w.region.Call(w.t.Context(), func(tx *region.Tx) error { return tx.Rez(o) }))
+		verify.OK(w.t, w.region.Call(w.t.Context(), func(tx *region.Tx) error { return tx.Rez(o) }))
 		if i < len(w.people) {
 			w.addNotecard(original(who))
 		}

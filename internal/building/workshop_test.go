@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/regiontest"
@@ -36,7 +37,7 @@ func newWorkshop(t *testing.T, people int) *workshop {
 	db := storetest.Open(t)
 	w := &workshop{t: t, db: db, region: regiontest.New().Region, unpacked: map[inventory.Item][]*prim.Object{}}
 	w.service = building.NewService(db, asset.NewStore(db), func(building.Change) {})
-	w.must(w.service.Open(t.Context(), w.region))
+	verify.OK(w.t, w.service.Open(t.Context(), w.region))
 	for range people {
 		who := agent.Identity{ID: inventorytest.New(t, db).ID, Admin: true}
 		w.people = append(w.people, who.ID)
@@ -50,16 +51,9 @@ func newWorkshop(t *testing.T, people int) *workshop {
 	return w
 }
 
-func (w *workshop) must(err error) {
-	w.t.Helper()
-	if err != nil {
-		w.t.Fatal(err)
-	}
-}
-
 // objects are copies of all in the region, worn ones too, in the order in which they came.
 func (w *workshop) objects() (all []*prim.Object) {
-	w.must(w.region.Call(w.t.Context(), func(tx *region.Tx) error {
+	verify.OK(w.t, w.region.Call(w.t.Context(), func(tx *region.Tx) error {
 		for o := range tx.Objects() {
 			all = append(all, o.Clone())
 		}

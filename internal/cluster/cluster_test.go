@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/presence"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 type machine struct {
@@ -26,22 +27,15 @@ type machine struct {
 	greet *cluster.Method[string, string]
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func join(t *testing.T, database string) machine {
 	db, err := store.OpenPostgres(t.Context(), database)
-	check(t, err)
-	t.Cleanup(func() { check(t, db.Close()) })
+	verify.OK(t, err)
+	t.Cleanup(func() { verify.OK(t, db.Close()) })
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	verify.OK(t, err)
 	m := machine{Cluster: cluster.New(db), db: db}
 	trust, err := m.Join(t.Context(), listener.Addr().String())
-	check(t, err)
+	verify.OK(t, err)
 	m.greet = cluster.Define(m.Cluster, "greet", func(_ context.Context, name string) (string, error) {
 		if name == "Nobody" {
 			return "", agent.Refusal("Who are you?")
@@ -50,14 +44,14 @@ func join(t *testing.T, database string) machine {
 	})
 	server := &http.Server{Handler: m.Calls}
 	go func() { _ = server.Serve(tls.NewListener(listener, trust)) }() // ends with Close
-	t.Cleanup(func() { check(t, server.Close()) })
+	t.Cleanup(func() { verify.OK(t, server.Close()) })
 	return m
 }
 
 // setClocks stands in for the time that passes on the database.
 func (m machine) setClocks(t *testing.T, assignments string) {
 	_, err := m.db.OutOfTurn(t.Context(), "UPDATE machines SET "+assignments+" WHERE id = $1", m.Self.ID)
-	check(t, err)
+	verify.OK(t, err)
 }
 
 const (
@@ -91,14 +85,14 @@ func TestNobodyIsBuriedForAnOutageOfTheDatabase(t *testing.T) {
 	database := storetest.Postgres(t)
 	first, second := join(t, database), join(t, database)
 	_, err := second.Claim(t.Context(), uuid.New())
-	check(t, err)
+	verify.OK(t, err)
 	for _, m := range []machine{first, second} {
 		m.setClocks(t, "alive_until = "+longAgo+", steady_from = "+longAgo)
 	}
 	go contain.Every(t.Context(), cluster.BeatInterval, first.Beat, func(error) {})
 	for back := false; !back; {
 		others, err := second.Others(t.Context())
-		check(t, err)
+		verify.OK(t, err)
 		back = len(others) > 0
 		if orphans, err := first.Bury(t.Context(), presence.Vacate); err != nil || len(orphans) > 0 {
 			t.Fatalf("the orphans are %v, %v", orphans, err)
@@ -113,17 +107,17 @@ func TestAJumpOfTheDatabasesClockBuriesTheDeadAndOnlyThem(t *testing.T) {
 			database, region := storetest.Postgres(t), uuid.New()
 			judge, living, dead := join(t, database), join(t, database), join(t, database)
 			_, err := dead.Claim(t.Context(), region)
-			check(t, err)
+			verify.OK(t, err)
 			_, err = living.Claim(t.Context(), uuid.New())
-			check(t, err)
+			verify.OK(t, err)
 			for _, m := range []machine{judge, living, dead} {
 				m.setClocks(t, "alive_until = "+lastBeat+", steady_from = "+lastBeat)
 			}
 			var orphans []uuid.UUID
 			for end := time.Now().Add(time.Minute); len(orphans) == 0 && time.Now().Before(end); time.Sleep(100 * time.Millisecond) {
-				check(t, judge.Beat(t.Context()))
+				verify.OK(t, judge.Beat(t.Context()))
 				orphans, err = judge.Bury(t.Context(), presence.Vacate)
-				check(t, errors.Join(err, living.Beat(t.Context())))
+				verify.OK(t, errors.Join(err, living.Beat(t.Context())))
 			}
 			if !slices.Equal(orphans, []uuid.UUID{region}) {
 				t.Errorf("the orphans are %v", orphans)
@@ -147,7 +141,7 @@ func TestOnlyTheGridsOwnMachinesCanCall(t *testing.T) {
 	keyless := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
 	if response, err := keyless.Post("https://"+callee.Self.Address+"/greet", "", nil); err == nil {
 		t.Errorf("a caller with no key was answered %s", response.Status)
-		check(t, response.Body.Close())
+		verify.OK(t, response.Body.Close())
 	}
 }
 

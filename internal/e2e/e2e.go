@@ -5,6 +5,8 @@ package e2e
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -58,6 +60,11 @@ func (g *Grid) Another(edits ...func(*config.Config)) *Grid {
 	return &Grid{g.Network.Start(g.t, edits...), g.Network, g.t}
 }
 
+// DoctorSays reports whether some finding about the grid has the words.
+func (g *Grid) DoctorSays(words string) bool {
+	return strings.Contains(fmt.Sprint(g.Diagnose(g.t.Context())), words)
+}
+
 // A User is a logged-in viewer. The test fails at its end if the server broke one of the viewer's rules.
 type User struct {
 	*viewer.Viewer
@@ -97,22 +104,33 @@ func At(place string) func(*viewer.Options) {
 // Login logs in to any grid.
 func Login(t testing.TB, options viewer.Options) *User {
 	t.Helper()
+	u := connect(t, options)
+	t.Cleanup(func() {
+		for _, violation := range u.Violations() {
+			t.Errorf("%s's viewer: %v", options.Name, violation)
+		}
+		u.quitWithin(time.Second)
+	})
+	return u
+}
+
+func connect(t testing.TB, options viewer.Options) *User {
+	t.Helper()
 	v, err := viewer.Login(Context(t), options)
 	if err != nil {
 		t.Fatalf("%s cannot log in: %v", options.Name, err)
 	}
-	t.Cleanup(func() {
-		for _, violation := range v.Violations() {
-			t.Errorf("%s's viewer: %v", options.Name, violation)
-		}
-		if v.Err() == nil { // a grid that stops would otherwise wait for this viewer's acks
-			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-			defer cancel()
-			_ = v.Logout(ctx) // the test may have cut the viewer off
-		}
-		v.Close()
-	})
 	return &User{v, t}
+}
+
+// quitWithin logs out, since a grid that stops would otherwise wait for this viewer's acks.
+func (u *User) quitWithin(limit time.Duration) {
+	if u.Err() == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), limit)
+		defer cancel()
+		_ = u.Logout(ctx) // the test may have cut the viewer off
+	}
+	u.Close()
 }
 
 // Context is for one step of a test.
@@ -120,6 +138,16 @@ func Context(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeoutCause(t.Context(), patience, errors.New("nothing came in "+patience.String()))
 	t.Cleanup(cancel)
 	return ctx
+}
+
+// Eventually polls until a condition holds. User.Eventually is for what a viewer sees.
+func Eventually(t testing.TB, what string, condition func() bool) {
+	t.Helper()
+	for ctx := Context(t); !condition(); time.Sleep(20 * time.Millisecond) {
+		if ctx.Err() != nil {
+			t.Fatalf("waiting until %s: %v", what, context.Cause(ctx))
+		}
+	}
 }
 
 // Ctx is for one step, as in u.Must(u.Teleport(u.Ctx(), handle, position)).
@@ -157,7 +185,13 @@ func (u *User) Hears(text string) *msg.ChatFromSimulator {
 	return Await(u, func(m *msg.ChatFromSimulator) bool { return m.ChatData.Message == text })
 }
 
-// Await is viewer.Await.
+// Alerted waits for an alert that has the words.
+func (u *User) Alerted(words string) {
+	u.T.Helper()
+	Await(u, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, words) })
+}
+
+// Await is viewer.Await, and ends the test if nothing comes.
 func Await[M msg.Message](u *User, match func(M) bool) M {
 	u.T.Helper()
 	m, err := viewer.Await(u.Ctx(), u.Viewer, match)
@@ -165,7 +199,7 @@ func Await[M msg.Message](u *User, match func(M) bool) M {
 	return m
 }
 
-// Ask is viewer.Ask.
+// Ask is viewer.Ask, and ends the test if nothing comes.
 func Ask[M msg.Message](u *User, request msg.Message, match func(M) bool) M {
 	u.T.Helper()
 	m, err := viewer.Ask(u.Ctx(), u.Viewer, request, match)

@@ -2,10 +2,15 @@ package e2e
 
 import (
 	"os"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/prometheus/procfs"
 
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 )
 
@@ -23,13 +28,22 @@ func OpenSims(t testing.TB, need int) []string {
 // GridURL is the grid of an address "host:port:Region".
 func GridURL(address string) string { return "http://" + address[:strings.LastIndex(address, ":")] }
 
-// Lenient logs in a viewer that is to meet OpenSimulator, whose breaches of the rules are not ours.
-// The caller logs it out.
-func Lenient(t testing.TB, url, name, start string) *User {
+// Lenient logs in a viewer that is to meet another server, whose breaches of the rules are not ours.
+// The password is that of every test account.
+func Lenient(t testing.TB, options viewer.Options) *User {
 	t.Helper()
-	v, err := viewer.Login(Context(t), viewer.Options{LoginURL: url, Name: name, Password: servertest.Password, Start: start})
-	if err != nil {
-		t.Fatalf("%s cannot log in: %v", name, err)
-	}
-	return &User{v, t}
+	options.Password = servertest.Password
+	u := connect(t, options)
+	t.Cleanup(u.Quit)
+	return u
+}
+
+// Quit logs out, and does not insist on an answer, which OpenSimulator sometimes omits.
+func (u *User) Quit() { u.quitWithin(2 * time.Second) }
+
+// ServerProcess reads the processor time and memory of a Linux process.
+func ServerProcess(t testing.TB, pid string) procfs.ProcStat {
+	t.Helper()
+	process := verify.Must(procfs.NewProc(verify.Must(strconv.Atoi(pid))(t)))(t)
+	return verify.Must(process.Stat())(t)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/environment"
 	"github.com/skerry-grid/skerry/region/land"
@@ -24,20 +25,13 @@ import (
 
 var owner = agent.Identity{ID: uuid.New(), First: "Olive", Last: "Owner"}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newStore(t testing.TB, size uint32) (*Store, atlas.Region) {
 	db := storetest.Open(t)
-	return NewStore(db), must(atlas.NewDirectory(db).Add(t.Context(), atlas.Region{Name: "Home", Size: size, Owner: owner.ID}))
+	return NewStore(db), verify.Sure(atlas.NewDirectory(db).Add(t.Context(), atlas.Region{Name: "Home", Size: size, Owner: owner.ID}))
 }
 
 func run(t *testing.T, s *Store, info atlas.Region) *region.Region {
-	r := must(s.Wake(t.Context(), region.Config{Info: info}))
+	r := verify.Sure(s.Wake(t.Context(), region.Config{Info: info}))
 	var running sync.WaitGroup
 	running.Go(func() { r.Run(t.Context()) })
 	t.Cleanup(running.Wait)
@@ -53,7 +47,7 @@ func inRegion(t *testing.T, r *region.Region, work func(*region.Tx)) {
 
 func TestLandComesBackAsItWasLeft(t *testing.T) {
 	s, info := newStore(t, 512)
-	l := must(s.Land(t.Context(), info))
+	l := verify.Sure(s.Land(t.Context(), info))
 	for _, change := range []func(land.Draft) error{
 		func(d land.Draft) error { return d.Divide(d.Select(8, 8, 64, 40)) },
 		func(d land.Draft) error { return d.Divide(d.Select(300, 300, 400, 512)) },
@@ -73,28 +67,28 @@ func TestLandComesBackAsItWasLeft(t *testing.T) {
 			})
 		},
 	} {
-		l = must(s.Edit(t.Context(), l, owner, change))
-		if stored := must(s.Land(t.Context(), info)); stored.Revision != l.Revision || !reflect.DeepEqual(stored.Estate, l.Estate) ||
+		l = verify.Sure(s.Edit(t.Context(), l, owner, change))
+		if stored := verify.Sure(s.Land(t.Context(), info)); stored.Revision != l.Revision || !reflect.DeepEqual(stored.Estate, l.Estate) ||
 			!reflect.DeepEqual(stored.Plots(), l.Plots()) || !reflect.DeepEqual(stored.Within(l.Select(0, 0, 512, 512)), l.Within(l.Select(0, 0, 512, 512))) {
 			t.Fatalf("revision %d came back as %+v", l.Revision, stored)
 		}
 	}
-	if got := must(s.Maturity(t.Context(), info)); got != land.Adult {
+	if got := verify.Sure(s.Maturity(t.Context(), info)); got != land.Adult {
 		t.Errorf("maturity %d", got)
 	}
 }
 
 func TestEditsFromOneRevisionAreAllKept(t *testing.T) {
 	s, info := newStore(t, 256)
-	fresh := must(s.Land(t.Context(), info))
+	fresh := verify.Sure(s.Land(t.Context(), info))
 	var editors sync.WaitGroup
 	for range 8 {
 		editors.Go(func() {
-			must(s.Edit(t.Context(), fresh, owner, func(d land.Draft) error { return d.Enrol(land.Banned, uuid.New(), true) }))
+			verify.Sure(s.Edit(t.Context(), fresh, owner, func(d land.Draft) error { return d.Enrol(land.Banned, uuid.New(), true) }))
 		})
 	}
 	editors.Wait()
-	if got := len(must(s.Land(t.Context(), info)).Estate.Banned); got != 8 {
+	if got := len(verify.Sure(s.Land(t.Context(), info)).Estate.Banned); got != 8 {
 		t.Errorf("%d of 8 bans were kept", got)
 	}
 }
@@ -129,7 +123,7 @@ func TestTerraformingAndItsBakeAreStored(t *testing.T) {
 		{(*terrain.Terrain).Bake, 29, 29},
 	} {
 		inRegion(t, r, func(tx *region.Tx) { step.work(tx.Terrain()) })
-		stored := must(s.Terrain(t.Context(), info))
+		stored := verify.Sure(s.Terrain(t.Context(), info))
 		height := stored.At(101, 120)
 		if stored.Apply(revert, anywhere, terrain.Stroke{}); height != step.height || stored.At(101, 120) != step.reverted {
 			t.Errorf("stored at %v, reverting to %v; want %v and %v", height, stored.At(101, 120), step.height, step.reverted)
@@ -153,7 +147,7 @@ func TestARunningRegionFollowsChangesMadeElsewhere(t *testing.T) {
 			t.Fatal(err)
 		}
 		inRegion(t, r, func(tx *region.Tx) { tx.Terrain().SetPatch(0, 0, terrain.Level(5)) }) // on the ground that was replaced
-		must(s.Edit(t.Context(), land.New(info), owner, func(d land.Draft) error { return d.SetAutoReturn(1, 5) }))
+		verify.Sure(s.Edit(t.Context(), land.New(info), owner, func(d land.Draft) error { return d.SetAutoReturn(1, 5) }))
 		time.Sleep(3 * time.Second)
 		inRegion(t, r, func(*region.Tx) {})
 		inRegion(t, r, func(tx *region.Tx) {
@@ -161,7 +155,7 @@ func TestARunningRegionFollowsChangesMadeElsewhere(t *testing.T) {
 				t.Errorf("the region has ground at %v m and auto-return after %d minutes", height, minutes)
 			}
 		})
-		if height := must(s.Terrain(t.Context(), info)).At(3, 3); height != 40 {
+		if height := verify.Sure(s.Terrain(t.Context(), info)).At(3, 3); height != 40 {
 			t.Errorf("the stored ground is at %v m", height)
 		}
 	})
@@ -189,7 +183,7 @@ func BenchmarkWakeLargestRegion(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				must(s.Wake(b.Context(), region.Config{Info: info}))
+				verify.Sure(s.Wake(b.Context(), region.Config{Info: info}))
 			}
 		})
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/reach"
 	"github.com/skerry-grid/skerry/internal/reach/reachtest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestARenewedCertificateIsTakenUpAndABrokenOneIsNot(t *testing.T) {
@@ -29,14 +30,14 @@ func TestARenewedCertificateIsTakenUpAndABrokenOneIsNot(t *testing.T) {
 		path := filepath.Join(dir, "grid.pem")
 		reachtest.WriteCertificate(t, path, time.Hour)
 		secure, err := reach.TLS(settings, dir)
-		check(t, err)
+		verify.OK(t, err)
 		renewed := reachtest.WriteCertificate(t, path, 2*time.Hour)
 		for range 2 {
 			time.Sleep(time.Minute)
 			if served, err := secure.GetCertificate(nil); err != nil || !served.Leaf.Equal(renewed) {
 				t.Errorf("the renewed certificate is not served: %v", err)
 			}
-			check(t, os.WriteFile(path, []byte("half written"), 0o600))
+			verify.OK(t, os.WriteFile(path, []byte("half written"), 0o600))
 		}
 	})
 }
@@ -44,7 +45,7 @@ func TestARenewedCertificateIsTakenUpAndABrokenOneIsNot(t *testing.T) {
 // serveNames answers that every host is 127.0.0.1.
 func serveNames(t *testing.T) (address string) {
 	conn, err := net.ListenPacket("udp4", "127.0.0.1:0")
-	check(t, err)
+	verify.OK(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	go func() {
 		for packet := make([]byte, 1500); ; {
@@ -73,15 +74,15 @@ func startPebble(t *testing.T, challengePort int) (directory string) {
 	own, settings := filepath.Join(dir, "own.pem"), filepath.Join(dir, "pebble.json")
 	reachtest.WriteCertificate(t, own, time.Hour)
 	t.Setenv("SSL_CERT_FILE", own)
-	check(t, os.WriteFile(settings, fmt.Appendf(nil, `{"pebble": {"listenAddress": %q, "certificate": %q, "privateKey": %[2]q, "tlsPort": %d}}`,
+	verify.OK(t, os.WriteFile(settings, fmt.Appendf(nil, `{"pebble": {"listenAddress": %q, "certificate": %q, "privateKey": %[2]q, "tlsPort": %d}}`,
 		address, own, challengePort), 0o600))
 	pebble := exec.CommandContext(t.Context(), "pebble", "-config", settings, "-dnsserver", serveNames(t))
 	pebble.Env = append(os.Environ(), "PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0")
-	check(t, pebble.Start())
+	verify.OK(t, pebble.Start())
 	t.Cleanup(func() { _ = pebble.Wait() }) // reports the kill
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if conn, err := net.Dial("tcp", address); err == nil {
-			check(t, conn.Close())
+			verify.OK(t, conn.Close())
 			break
 		}
 	}
@@ -90,17 +91,17 @@ func startPebble(t *testing.T, challengePort int) (directory string) {
 
 func TestACertificateIsIssuedForTheGridsHostAlone(t *testing.T) {
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
-	check(t, err)
+	verify.OK(t, err)
 	defer listener.Close()
 	dir, settings := t.TempDir(), config.Config{Certificate: config.Automatic, ACMEDirectory: startPebble(t, listener.Addr().(*net.TCPAddr).Port)}
 	secure, err := reach.TLS(settings, dir, "grid.test")
-	check(t, err)
+	verify.OK(t, err)
 	go func() { _ = http.Serve(tls.NewListener(listener, secure), nil) }() // ends with the listener
 	dial := func(host string) (*tls.Conn, error) {
 		return tls.Dial("tcp", listener.Addr().String(), &tls.Config{ServerName: host, InsecureSkipVerify: true}) // Pebble's root is new each time
 	}
 	conn, err := dial("grid.test")
-	check(t, err)
+	verify.OK(t, err)
 	defer conn.Close()
 	if issued := conn.ConnectionState().PeerCertificates[0]; issued.VerifyHostname("grid.test") != nil || !strings.Contains(issued.Issuer.CommonName, "Pebble") {
 		t.Errorf("%s issued it for %q", issued.Issuer, issued.DNSNames)

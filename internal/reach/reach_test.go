@@ -11,14 +11,8 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/reach"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // A nameServer has one answer for every host, or none.
 type nameServer struct{ answer atomic.Pointer[netip.Addr] }
@@ -35,7 +29,7 @@ func TestAChangedPublicAddressIsFollowed(t *testing.T) {
 	var names nameServer
 	names.answer.Store(&first)
 	a, err := reach.NewAddress(t.Context(), config.Config{Public: "Grid.Example"}, netip.MustParseAddrPort("127.0.0.1:9000"), &names)
-	check(t, err)
+	verify.OK(t, err)
 	for _, step := range []struct {
 		answer *netip.Addr
 		want   netip.Addr

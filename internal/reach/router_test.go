@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/reach"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const (
@@ -42,7 +43,7 @@ func inPrivateNetwork(t *testing.T) bool {
 func mockRouter(t *testing.T) <-chan string {
 	requests := make(chan string, 100)
 	listener, err := net.Listen("tcp4", "192.168.77.2:0")
-	check(t, err)
+	verify.OK(t, err)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<root xmlns="urn:schemas-upnp-org:device-1-0"><device><serviceList><service><serviceType>%s</serviceType>
@@ -65,7 +66,7 @@ func mockRouter(t *testing.T) <-chan string {
 	go func() { _ = http.Serve(listener, mux) }() // ends with the process
 
 	searches, err := net.ListenMulticastUDP("udp4", nil, &net.UDPAddr{IP: net.IPv4(239, 255, 255, 250), Port: 1900})
-	check(t, err)
+	verify.OK(t, err)
 	go func() {
 		for packet := make([]byte, 1500); ; {
 			if _, from, err := searches.ReadFrom(packet); err == nil {
@@ -83,7 +84,7 @@ func TestPortsAreMappedWhileTheServerRuns(t *testing.T) {
 	}
 	requests := mockRouter(t)
 	mapping := reach.Mapping{Ports: []reach.Port{{Protocol: "TCP", Number: 9000}, {Protocol: "UDP", Number: 9001}}}
-	check(t, mapping.Renew(t.Context()))
+	verify.OK(t, mapping.Renew(t.Context()))
 	mapping.Close()
 	var got []string
 	for range len(requests) {

@@ -3,7 +3,6 @@ package server_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -18,22 +17,12 @@ import (
 	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/session"
 )
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func doctorSays(t testing.TB, g *e2e.Grid, words string) bool {
-	return strings.Contains(fmt.Sprint(g.Diagnose(t.Context())), words)
-}
 
 func TestAPanicStopsOnlyItsOwnWork(t *testing.T) {
 	fails := func(u *e2e.User, request msg.Message) {
@@ -46,7 +35,7 @@ func TestAPanicStopsOnlyItsOwnWork(t *testing.T) {
 			g.HandleFunc("GET /faulty", func(http.ResponseWriter, *http.Request) { panic("faulty") })
 			if response, err := g.HTTP.Get(g.URL + "/faulty"); err == nil {
 				t.Error("it was answered", response.Status)
-				check(t, response.Body.Close())
+				verify.OK(t, response.Body.Close())
 			}
 		},
 		"in every tick": func(_ *testing.T, g *e2e.Grid, _ *e2e.User) {
@@ -88,9 +77,9 @@ func TestAPanicStopsOnlyItsOwnWork(t *testing.T) {
 				}
 				return nil
 			})
-			u.Eventually("the doctor speaks of it", func() bool { return doctorSays(t, g, "the cat cannot be fed") })
+			u.Eventually("the doctor speaks of it", func() bool { return g.DoctorSays("the cat cannot be fed") })
 			mended.Store(true)
-			u.Eventually("it is over", func() bool { return !doctorSays(t, g, "the cat cannot be fed") })
+			u.Eventually("it is over", func() bool { return !g.DoctorSays("the cat cannot be fed") })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,7 +95,7 @@ func TestAPanicStopsOnlyItsOwnWork(t *testing.T) {
 				bob.Sees(cube.FullID, func(o viewer.Object) bool { return o.Position[2] == 30 })
 				bob.Must(bob.WalkTo(bob.Ctx(), 124, 124))
 				ann.Derez(e2e.Take, cube)
-				if g.Metric("skerry_panics_total") == before || !doctorSays(t, g, "A fault in Skerry") {
+				if g.Metric("skerry_panics_total") == before || !g.DoctorSays("A fault in Skerry") {
 					t.Error("the operator is not told")
 				}
 			})
@@ -118,23 +107,23 @@ func TestAClockThatJumpsNeitherProlongsAPassNorShortensAQuarantine(t *testing.T)
 	const jump = 100 * 24 * time.Hour
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		ctx, db, accounts := t.Context(), g.Grid.Grid.DB, g.Grid.Grid.Accounts
-		check(t, db.Write(ctx, func(tx store.Tx) error {
+		verify.OK(t, db.Write(ctx, func(tx store.Tx) error {
 			unused := asset.Asset{ID: uuid.New(), Type: asset.Notecard, Data: []byte("unused")}
 			return errors.Join(asset.PutTx(ctx, tx, unused), asset.Quarantine(ctx, tx, unused.ID))
 		}))
 		cookie, err := accounts.Issue(ctx, account.SessionPass, g.AddUser("Ann Ash"))
-		check(t, err)
+		verify.OK(t, err)
 		time.Sleep(time.Second)
 
 		// The clock itself cannot be set, so what was stored is moved the other way.
-		check(t, db.Exec(ctx, "UPDATE asset_quarantine SET since = since - $1", jump.Seconds()))
-		check(t, g.SeeClockJump(jump))
+		verify.OK(t, db.Exec(ctx, "UPDATE asset_quarantine SET since = since - $1", jump.Seconds()))
+		verify.OK(t, g.SeeClockJump(jump))
 		if cases, err := audit.Unused(ctx, db); len(cases) != 1 || cases[0].Verdict != audit.Wait {
 			t.Errorf("the verdicts are %v, %v", cases, err)
 		}
-		check(t, db.Exec(ctx, "UPDATE passes SET expires_at = expires_at + $1", jump.Seconds()))
-		check(t, g.SeeClockJump(0))
-		if g.Metric("skerry_clock_jumps_total") != 2 || !doctorSays(t, g, "The clock jumped") {
+		verify.OK(t, db.Exec(ctx, "UPDATE passes SET expires_at = expires_at + $1", jump.Seconds()))
+		verify.OK(t, g.SeeClockJump(0))
+		if g.Metric("skerry_clock_jumps_total") != 2 || !g.DoctorSays("The clock jumped") {
 			t.Error("the operator is not told")
 		}
 		if _, err := accounts.Holder(ctx, account.SessionPass, cookie); err != nil {

@@ -26,6 +26,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/outbound"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -33,13 +34,6 @@ var onLoopback = outbound.Guard{}.ForGrids("127.0.0.1")
 
 func newInquirer(guard outbound.Guard) Inquirer {
 	return NewInquirer(hypergrid.NewClient(guard, nil), guard)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func eventually(t *testing.T, what string, condition func() bool) {
@@ -115,8 +109,8 @@ func newSite(t *testing.T) *site {
 	s, regions := &site{t: t, store: Store{db}}, atlas.NewDirectory(db)
 	var err error
 	s.home, err = regions.Add(t.Context(), atlas.Region{Name: "Home", Cell: atlas.Cell{X: 1000, Y: 1000}})
-	must(t, err)
-	must(t, s.store.Publish(t.Context(), s.home.ID))
+	verify.OK(t, err)
+	verify.OK(t, s.store.Publish(t.Context(), s.home.ID))
 	s.Service = NewService(Config{
 		Store: s.store, Atlas: regions, Rules: hypergrid.Rules{DB: db}, Gatekeeper: "http://127.0.0.1:1/", Machine: "http://127.0.0.1:1", Listen: netip.MustParseAddrPort("127.0.0.1:0"),
 		Guard: onLoopback, Inquirer: newInquirer(onLoopback),
@@ -135,14 +129,14 @@ func (s *site) entries() []netip.AddrPort {
 
 func (s *site) stranger() *transport.Node {
 	node, _, err := Visit(netip.AddrPort{}, nil, outbound.Guard{})
-	must(s.t, err)
+	verify.OK(s.t, err)
 	s.t.Cleanup(func() { _ = node.Close() })
 	return node
 }
 
 func (s *site) hears(node *transport.Node, c Claim) *transport.Member {
 	member, err := node.Add(solipsis.Config{Position: PositionOf(c.Cell), Card: c.Card()}, nil)
-	must(s.t, err)
+	verify.OK(s.t, err)
 	member.Join(s.entries()...)
 	return member
 }
@@ -152,7 +146,7 @@ func (s *site) awaitSighting(c Claim, problem string) {
 	s.t.Helper()
 	eventually(s.t, c.Name+" is seen with the problem "+problem, func() bool {
 		sightings, err := s.store.Sightings(s.t.Context())
-		must(s.t, err)
+		verify.OK(s.t, err)
 		return slices.ContainsFunc(sightings, func(seen Sighting) bool {
 			return seen.Claim == c && strings.Contains(seen.Problem, problem) && (problem == "") == (seen.Problem == "")
 		})

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/outbound"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestAConfirmedRegionShowsUntilItLeaves(t *testing.T) {
@@ -33,9 +34,9 @@ func TestAConfirmedRegionShowsUntilItLeaves(t *testing.T) {
 		t.Errorf("it remembers %v, %v", peers, err)
 	}
 	barred := hypergrid.Rule{Who: hypergrid.Who{Grid: g.Gatekeeper.Host()}}
-	must(t, s.config.Rules.Set(t.Context(), barred))
+	verify.OK(t, s.config.Rules.Set(t.Context(), barred))
 	eventually(t, "the barred grid is hidden", func() bool { return s.shownAt(g.Cell) == "" })
-	must(t, s.config.Rules.Forget(t.Context(), barred.Who, barred.Region))
+	verify.OK(t, s.config.Rules.Forget(t.Context(), barred.Who, barred.Region))
 	s.awaitSighting(g.Claim, "")
 	member.Leave()
 	eventually(t, "it has vanished", func() bool { return s.shownAt(g.Cell) == "" })
@@ -116,9 +117,9 @@ func TestAStandInIsOnTheOverlayOnlyWhileItsRegionAnswers(t *testing.T) {
 	t.Parallel()
 	s, g := newSite(t), newGatekeeper(t, "Welcome", 1000, 1002)
 	claim, err := s.config.Inquirer.StandIn(t.Context(), hypergrid.Address{Grid: g.Gatekeeper, Region: "Welcome"})
-	must(t, err)
+	verify.OK(t, err)
 	g.isDown.Store(true)
-	must(t, s.store.StandIn(t.Context(), claim))
+	verify.OK(t, s.store.StandIn(t.Context(), claim))
 	if s.awaitSighting(g.Claim, "status 502"); s.reading.Load().entities != 1 {
 		t.Error("a dead region has an entity")
 	}
@@ -128,7 +129,7 @@ func TestAStandInIsOnTheOverlayOnlyWhileItsRegionAnswers(t *testing.T) {
 	if err != nil || len(around) != 2 || !slices.Contains(around, claim) {
 		t.Errorf("a scout finds %v, %v", around, err)
 	}
-	must(t, s.store.Leave(t.Context()))
+	verify.OK(t, s.store.Leave(t.Context()))
 	eventually(t, "the grid has left", func() bool { return s.roster.Load().Peer == "" && s.shownAt(g.Cell) == "" })
 }
 

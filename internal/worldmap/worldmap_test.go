@@ -21,15 +21,9 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/estate"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // newMap has one region, at 1000,1000.
 func newMap(t testing.TB, size uint32, objects ...*prim.Object) (*Map, atlas.Region) {
@@ -46,7 +40,7 @@ func newMap(t testing.TB, size uint32, objects ...*prim.Object) (*Map, atlas.Reg
 	var painting sync.WaitGroup
 	painting.Go(func() { m.Paint(t.Context()) })
 	t.Cleanup(painting.Wait)
-	return m, must(m.config.Atlas.Add(t.Context(), atlas.Region{Name: "Home", Cell: atlas.Cell{X: 1000, Y: 1000}, Size: size}))
+	return m, verify.Sure(m.config.Atlas.Add(t.Context(), atlas.Region{Name: "Home", Cell: atlas.Cell{X: 1000, Y: 1000}, Size: size}))
 }
 
 func isRed(c color.Color) bool {
@@ -66,10 +60,10 @@ func TestOtherGridsShowWhereOursDoesNot(t *testing.T) {
 	m.Add(Source{Search: func(context.Context, agent.Session, string) ([]Entry, error) { return nil, down }})
 	m.Add(Source{Within: func(context.Context, atlas.Cell, atlas.Cell) ([]Entry, error) { return others, nil }})
 
-	if shown := must(m.Within(t.Context(), home.Cell, atlas.Cell{X: 1003, Y: 1003})); len(shown) != 2 || shown[1].Name != "Neighbour" {
+	if shown := verify.Sure(m.Within(t.Context(), home.Cell, atlas.Cell{X: 1003, Y: 1003})); len(shown) != 2 || shown[1].Name != "Neighbour" {
 		t.Error(shown)
 	}
-	tile := must(jpeg.Decode(bytes.NewReader(must(m.pictureAt(t.Context(), "map-3-1000-1000-objects.jpg", false)))))
+	tile := verify.Sure(jpeg.Decode(bytes.NewReader(verify.Sure(m.pictureAt(t.Context(), "map-3-1000-1000-objects.jpg", false)))))
 	if !isRed(tile.At(160, 160)) || isRed(tile.At(160, 224)) || isRed(tile.At(224, 160)) {
 		t.Error("the neighbour's picture is misplaced")
 	}
@@ -102,7 +96,7 @@ func TestPrimsAreSeenFromAbove(t *testing.T) {
 		painted(prim.Box, mgl32.Vec3{150, 100, 1000}, slab, red),
 		painted(prim.Box, mgl32.Vec3{128, 128, 10}, slab, red),
 	)
-	picture := must(m.survey(t.Context(), home)).paint(image.Point{}, new(canvas))
+	picture := verify.Sure(m.survey(t.Context(), home)).paint(image.Point{}, new(canvas))
 	for at, want := range map[image.Point]bool{
 		{110, 110}: true, {110, 90}: false, // along the beam, and across
 		{150, 150}: true, {158, 158}: false, // on the disc, and on the slab under it

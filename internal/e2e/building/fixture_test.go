@@ -13,6 +13,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -29,23 +30,16 @@ func at(position mgl32.Vec3) func(viewer.Object) bool {
 	return func(o viewer.Object) bool { return near(o.Position, position) }
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // openLand lets everyone build in Home.
 func openLand(t testing.TB, g *e2e.Grid) {
 	t.Helper()
 	hub, release, err := g.Host.Hold(t.Context(), g.Home.ID)
-	must(t, err)
+	verify.OK(t, err)
 	defer release()
 	_, err = g.Grid.Grid.Estates.Apply(t.Context(), hub.Region(), agent.Identity{ID: g.Admin.ID}, func(d land.Draft) error {
 		return d.SetOptions(1, func(o *land.Options) { o.Flags |= land.AllowBuilding })
 	})
-	must(t, err)
+	verify.OK(t, err)
 }
 
 func belongings(g *e2e.Grid, u *e2e.User) inventorytest.Owner {

@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/land"
@@ -166,7 +167,7 @@ func TestAGuestHasARezRateAndAPrimBudget(t *testing.T) {
 func TestAFailedWriteIsToldAndCountedAndLosesNothing(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		rename := func(from, to string) {
-			must(t, g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) error {
+			verify.OK(t, g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) error {
 				_, err := tx.ExecContext(t.Context(), "ALTER TABLE "+from+" RENAME TO "+to)
 				return err
 			}))
@@ -193,7 +194,7 @@ func TestContentsAreBoundedInAnObjectAndInARegion(t *testing.T) {
 		bob := g.Join("Bob Birch")
 		chest := prim.NewObject(bob.ID, prim.Box, site)
 		for i := range prim.MaxContents {
-			must(t, chest.Root().AddItem(prim.Item{ID: uuid.New(), Name: fmt.Sprintf("Picture %05d", i), Permissions: permission.New(bob.ID)}))
+			verify.OK(t, chest.Root().AddItem(prim.Item{ID: uuid.New(), Name: fmt.Sprintf("Picture %05d", i), Permissions: permission.New(bob.ID)}))
 		}
 		id := chest.ID()
 		place(g, chest)

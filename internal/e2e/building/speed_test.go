@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
-	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -36,7 +36,7 @@ func eachTown(b *testing.B, run func(b *testing.B, g *e2e.Grid, prims int)) {
 
 func wake(b *testing.B, g *e2e.Grid) {
 	_, _, err := g.Host.Hold(b.Context(), g.Home.ID)
-	must(b, err)
+	verify.OK(b, err)
 }
 
 // BenchmarkWake times a sleeping region's start from the database, and weighs what it holds once
@@ -94,10 +94,7 @@ func BenchmarkVisits(b *testing.B) {
 
 // foreigner is a user of a grid whose breaches of a viewer's rules are not ours to fail on.
 func foreigner(b *testing.B, url, name string) *e2e.User {
-	v, err := viewer.Login(e2e.Context(b), viewer.Options{LoginURL: url, Name: name, Password: servertest.Password})
-	must(b, err)
-	b.Cleanup(v.Close)
-	return &e2e.User{Viewer: v, T: b}
+	return e2e.Lenient(b, viewer.Options{LoginURL: url, Name: name})
 }
 
 // BenchmarkBuilder times what a builder waits for, with an object of 50 prims, until a second viewer

@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -26,7 +27,7 @@ func TestAClockThatWasSetBackStrandsNothing(t *testing.T) {
 			g.Restart(func(c *config.Config) { c.BackupHours, c.BackupsKept = 24, 2 })
 			var err error
 			g.Admin, err = g.Grid.Grid.Accounts.Administrator(t.Context())
-			check(t, err)
+			verify.OK(t, err)
 			life(t, g)
 		})
 	}
@@ -35,20 +36,20 @@ func TestAClockThatWasSetBackStrandsNothing(t *testing.T) {
 	var bob account.Account
 	live(10*365*24*time.Hour, func(t *testing.T, g *e2e.Grid) {
 		accounts := g.Grid.Grid.Accounts
-		check(t, accounts.SetPassword(t.Context(), g.Admin.ID, servertest.Password))
+		verify.OK(t, accounts.SetPassword(t.Context(), g.Admin.ID, servertest.Password))
 		bob = g.AddUser("Bob Birch")
 		var err error
 		cookie, err = accounts.Issue(t.Context(), account.SessionPass, bob)
-		check(t, err)
+		verify.OK(t, err)
 		ann := g.Login(g.Admin)
 		cube = ann.Build(site).FullID
 		ann.Send(&msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{ToAgentID: bob.ID, Message: "from the future"}})
 		time.Sleep(time.Second)
 		ann.Must(ann.Logout(ann.Ctx()))
 		// As a courier leaves a letter that it has in hand when the server stops.
-		check(t, g.Grid.Grid.DB.Exec(t.Context(), "UPDATE letters SET held_until = $1", time.Now().Add(5*time.Minute).Unix()))
+		verify.OK(t, g.Grid.Grid.DB.Exec(t.Context(), "UPDATE letters SET held_until = $1", time.Now().Add(5*time.Minute).Unix()))
 		for range 2 {
-			check(t, g.BackUp(t.Context()))
+			verify.OK(t, g.BackUp(t.Context()))
 			time.Sleep(time.Second)
 		}
 	})
@@ -60,7 +61,7 @@ func TestAClockThatWasSetBackStrandsNothing(t *testing.T) {
 		e2e.Await(u, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Message == "from the future" })
 		u.Must(u.Logout(u.Ctx()))
 
-		check(t, g.BackUp(t.Context()))
+		verify.OK(t, g.BackUp(t.Context()))
 		if files, err := g.Backups.List(); len(files) != 2 || files[1].Taken.After(time.Now()) {
 			t.Errorf("a scheduled backup and one more leave %v, %v", files, err)
 		}

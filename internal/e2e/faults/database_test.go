@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func behindProxy(t *testing.T) (*e2e.Grid, *proxy) {
@@ -20,7 +21,7 @@ func TestALostDatabaseLosesNothingAndIsOutlived(t *testing.T) {
 	g, p := behindProxy(t)
 	livesThrough(t, g, p.cut, func() {
 		response, err := g.HTTP.Get(g.MetricsURL + "/healthz")
-		check(t, err)
+		verify.OK(t, err)
 		defer response.Body.Close()
 		if response.StatusCode != http.StatusServiceUnavailable {
 			t.Error("the health check gives", response.Status)
@@ -35,8 +36,8 @@ func TestConnectionsThatFallSilentAreReplaced(t *testing.T) {
 	ann := g.Login(g.Admin)
 	p.failOver()
 	cube := ann.Build(site)
-	eventually(t, "the cube is stored", func() bool { return g.Host.SaveAll(e2e.Context(t)) == nil })
-	if !doctorSays(t, g, "The database failed") {
+	e2e.Eventually(t, "the cube is stored", func() bool { return g.Host.SaveAll(e2e.Context(t)) == nil })
+	if !g.DoctorSays("The database failed") {
 		t.Error("the operator is not told")
 	}
 	ann.Must(ann.Logout(ann.Ctx()))
@@ -55,7 +56,7 @@ func TestACommitThatWasNotAnsweredIsAskedAfter(t *testing.T) {
 			t.Parallel()
 			p := startProxy(t, storetest.Postgres(t))
 			db, err := store.OpenPostgres(t.Context(), p.address)
-			check(t, err)
+			verify.OK(t, err)
 			defer db.Close()
 			cut, result := make(chan struct{}), make(chan error, 1)
 			p.upon("commit\x00", func(pipe *pipe, data []byte) (err error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestAFullDiskLosesNothingAndIsOutlived(t *testing.T) {
@@ -19,7 +20,7 @@ func TestAFullDiskLosesNothingAndIsOutlived(t *testing.T) {
 		return
 	}
 	g, filler := e2e.Start(t, inDataFolder), filepath.Join(t.TempDir(), "filler")
-	eventually(t, "the operator is warned in time", func() bool { return doctorSays(t, g, "disk needs more room") })
+	e2e.Eventually(t, "the operator is warned in time", func() bool { return g.DoctorSays("disk needs more room") })
 	if free := g.Metric("skerry_disk_free_bytes"); free <= 0 || free > 32<<20 {
 		t.Errorf("%v bytes are said to be free", free)
 	}
@@ -28,15 +29,15 @@ func TestAFullDiskLosesNothingAndIsOutlived(t *testing.T) {
 		if err := os.WriteFile(filler, make([]byte, 32<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
 			t.Fatal("filling the disk gave", err)
 		}
-	}, func() { check(t, os.Remove(filler)) })
+	}, func() { verify.OK(t, os.Remove(filler)) })
 }
 
 // emptyLog takes away the room that SQLite's log has in hand, so that the next write needs more.
 func emptyLog(t *testing.T, g *e2e.Grid) {
 	db, err := sql.Open("sqlite", filepath.Join(g.Dir, store.FileName))
-	check(t, err)
+	verify.OK(t, err)
 	defer db.Close()
-	eventually(t, "the log is empty", func() bool {
+	e2e.Eventually(t, "the log is empty", func() bool {
 		var busy, frames, copied int
 		return db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied) == nil && busy == 0
 	})

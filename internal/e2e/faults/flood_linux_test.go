@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/reach/reachtest"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestMoreIdleConnectionsThanTheServerHasFilesShutNobodyOut(t *testing.T) {
@@ -29,22 +30,22 @@ func TestMoreIdleConnectionsThanTheServerHasFilesShutNobodyOut(t *testing.T) {
 		settings, listeners = []string{"SKERRY_DATABASE=" + database, "SKERRY_PEERS=" + peers}, []string{peers}
 	}
 	server := servertest.StartProcess(t, g.Dir, settings...)
-	check(t, unix.Prlimit(server.ID, unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: files, Max: files}, nil))
+	verify.OK(t, unix.Prlimit(server.ID, unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: files, Max: files}, nil))
 	public := strings.TrimPrefix(server.URL, "http://")
 	neighbour, err := net.Dial("tcp", public)
-	check(t, err)
+	verify.OK(t, err)
 	defer neighbour.Close()
 
 	elsewhere := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 2)}}
 	for _, listener := range append(listeners, public, strings.TrimPrefix(server.MetricsURL, "http://")) {
 		for range files + 50 {
 			conn, err := elsewhere.Dial("tcp", listener)
-			check(t, err)
+			verify.OK(t, err)
 			defer conn.Close()
 		}
 	}
 	_, err = io.WriteString(neighbour, "GET /get_grid_info HTTP/1.0\r\n\r\n")
-	check(t, err)
+	verify.OK(t, err)
 	if answer, err := io.ReadAll(neighbour); !bytes.Contains(answer, []byte("200 OK")) {
 		t.Errorf("the oldest connection, from another address, was answered %q, %v", answer, err)
 	}

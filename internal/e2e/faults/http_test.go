@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // stalls are the ways in which a client stops half-way, and how long each is borne.
@@ -32,10 +33,10 @@ func TestSlowClientsHoldNobodyUpAndAreLetGo(t *testing.T) {
 		for _, stall := range stalls {
 			for _, listener := range slices.Repeat([]string{g.URL, g.MetricsURL}, each) {
 				conn, err := g.Network.Transport().DialContext(t.Context(), "tcp", strings.TrimPrefix(listener, "http://"))
-				check(t, err)
+				verify.OK(t, err)
 				if open[stall.name] = append(open[stall.name], conn); stall.sent != "" {
 					_, err = io.WriteString(conn, stall.sent)
-					check(t, err)
+					verify.OK(t, err)
 				}
 			}
 		}

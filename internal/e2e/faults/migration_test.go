@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // killAtEachWrite starts servers on a folder, and kills each a moment after it first writes, until
@@ -40,7 +41,7 @@ func killAtEachWrite(t *testing.T, dir string, latest int) (left []int) {
 // formatOf also has SQLite empty its log.
 func formatOf(t *testing.T, dir string) (format int) {
 	db, err := sql.Open("sqlite", filepath.Join(dir, store.FileName))
-	check(t, err)
+	verify.OK(t, err)
 	defer db.Close()
 	_ = db.QueryRow("SELECT max(version_id) FROM goose_db_version").Scan(&format) // the first kills leave no such table
 	return format
@@ -85,13 +86,13 @@ func TestAKillDuringAMigrationLosesNothing(t *testing.T) {
 // census counts the rows of each table.
 func census(t *testing.T, dir string) map[string]int {
 	db, err := store.Open(t.Context(), dir)
-	check(t, err)
+	verify.OK(t, err)
 	defer db.Close()
 	tables, err := store.Tables()
-	check(t, err)
+	verify.OK(t, err)
 	rows := map[string]int{}
 	for _, table := range tables {
-		check(t, db.Read(t.Context(), func(q store.Querier) (err error) {
+		verify.OK(t, db.Read(t.Context(), func(q store.Querier) (err error) {
 			rows[table.Name], err = store.One[int](q.QueryRowContext(t.Context(), "SELECT count(*) FROM "+table.Name))
 			return err
 		}))

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // A proxy stands between a grid and PostgreSQL.
@@ -31,15 +33,15 @@ type pipe struct {
 
 func startProxy(t *testing.T, database string) *proxy {
 	target, err := pgconn.ParseConfig(database)
-	check(t, err)
+	verify.OK(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	verify.OK(t, err)
 	address, err := url.Parse(database)
-	check(t, err)
+	verify.OK(t, err)
 	address.Host, address.RawQuery = listener.Addr().String(), address.RawQuery+"&sslmode=disable"
 	p := &proxy{address: address.String()}
 	t.Cleanup(func() {
-		check(t, listener.Close())
+		verify.OK(t, listener.Close())
 		p.cut()
 	})
 	go func() {

@@ -22,6 +22,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -72,10 +73,10 @@ func (u member) describeSelf(about string) picture {
 func (u member) reads(person uuid.UUID, about string, p picture) msg.PickInfoReplyData {
 	u.T.Helper()
 	card := u.profileOf(person)
-	equal(u.T, "the about text", card.AboutText, about)
+	verify.Equal(u.T, "the about text", card.AboutText, about)
 	u.downloads(card.ImageID, p)
 	pick := u.pickOf(person, u.picksOf(person)[0].PickID)
-	equal(u.T, "the pick", pick.Name+": "+pick.Desc, "The jetty: Worth a look.")
+	verify.Equal(u.T, "the pick", pick.Name+": "+pick.Desc, "The jetty: Worth a look.")
 	return pick
 }
 
@@ -94,30 +95,30 @@ func TestProfilesAndNamesCrossGrids(t *testing.T) {
 	bob.rename("Boat Bob")
 	bob.Send(&msg.AvatarNotesUpdate{Data: msg.AvatarNotesUpdateData{TargetID: ann.ID, Notes: "Owes me an oar."}})
 
-	equal(t, "who is found at the other grid", ann.pickPerson("bob.birch@" + hostOf(there.URL))[0].AvatarID, bob.ID)
-	typed := strings.ReplaceAll("bob.birch@"+hostOf(there.URL), ".", " ") // as Firestorm's search window sends it
+	verify.Equal(t, "who is found at the other grid", ann.pickPerson("bob.birch@" + e2e.HostOf(there.URL))[0].AvatarID, bob.ID)
+	typed := strings.ReplaceAll("bob.birch@"+e2e.HostOf(there.URL), ".", " ") // as Firestorm's search window sends it
 	found := e2e.Ask[*msg.DirPeopleReply](ann.User, &msg.DirFindQuery{QueryData: msg.DirFindQueryQueryData{QueryText: typed, QueryFlags: 1}}, nil)
-	equal(t, "how many the search window finds there", len(found.QueryReplies), 1)
+	verify.Equal(t, "how many the search window finds there", len(found.QueryReplies), 1)
 	ann.rename("Ann of Here")
 	ann.follows(ann.reads(bob.ID, "I row.", portrait))
 	_, err := bob.AwaitEvent(bob.Ctx(), "DisplayNameUpdate", func(m llsd.Map) bool { return m.Map("agent").Text("display_name") == "Ann of Here" })
 	bob.Must(err)
 	ann.Send(&msg.AvatarPropertiesUpdate{})
-	ann.told("kept by your home grid")
+	ann.Alerted("kept by your home grid")
 
 	call := func(method string) string {
 		return post(t, there.URL+"/", fmt.Sprintf(`{"jsonrpc":"2.0","id":"1","method":%q,"params":{"UserId":"%s","TargetId":"%s","AboutText":"Defaced"}}`, method, bob.ID, ann.ID))
 	}
 	has(t, call("avatar_properties_update"), "only on its home grid")
 	has(t, call("avatar_properties_request"), `"I row."`)
-	equal(t, "a stranger gets his note", strings.Contains(call("avatarnotesrequest"), "oar"), false)
+	verify.Equal(t, "a stranger gets his note", strings.Contains(call("avatarnotesrequest"), "oar"), false)
 	has(t, post(t, there.URL+"/", "{"), "not a readable")
 	has(t, fetch(t, http.MethodGet, there.URL+"/assets/"+private.id.String(), ""), "403")
 
-	ann.goHome()
+	ann.GoHome()
 	cat := member{there.Join("Cat Cedar")}
 	cat.Send(&msg.AvatarPropertiesUpdate{PropertiesData: msg.AvatarPropertiesUpdatePropertiesData{ImageID: private.id, AllowPublish: true}})
-	equal(t, "the picture that she names", cat.profileOf(cat.ID).ImageID, private.id)
+	verify.Equal(t, "the picture that she names", cat.profileOf(cat.ID).ImageID, private.id)
 	has(t, fetch(t, http.MethodGet, there.URL+"/assets/"+private.id.String(), ""), "403")
 
 	there.Stop()
@@ -139,12 +140,12 @@ func TestAClosedGridShowsProfilesOnlyToThoseItAllows(t *testing.T) {
 	bob.Must(rules.Set(t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: "127.0.0.9"}, Allow: true}))
 	shows("closed to visitors", "403")
 
-	friendly := hypergrid.Who{Grid: hostOf(far.URL)}
+	friendly := hypergrid.Who{Grid: e2e.HostOf(far.URL)}
 	bob.Must(rules.Set(t.Context(), hypergrid.Rule{Who: friendly, Allow: true}))
 	shows("I row.", "200 OK")
 	bob.Must(rules.Forget(t.Context(), friendly, uuid.Nil))
 
-	bob.goTo(hostOf(far.URL) + ":Home")
+	bob.GoTo(e2e.HostOf(far.URL) + ":Home")
 	member{far.Join("Ann Ash")}.reads(bob.ID, "I row.", portrait)
 }
 
@@ -154,24 +155,24 @@ func TestAVisitorsMembershipFollowsThemHome(t *testing.T) {
 	there := e2e.Start(t, servertest.FixedAddress(t))
 	ann, bob := member{here.Join("Ann Ash")}, member{there.Join("Bob Birch")}
 	group := bob.found("Rowing Club")
-	ann.goTo(hostOf(there.URL) + ":Home")
-	equal(t, "a visitor's founding", ann.tryToFound(msg.CreateGroupRequestGroupData{Name: "Raiders"}).Success, false)
-	equal(t, "a visitor's joining", ann.enter(group), true)
+	ann.GoTo(e2e.HostOf(there.URL) + ":Home")
+	verify.Equal(t, "a visitor's founding", ann.tryToFound(msg.CreateGroupRequestGroupData{Name: "Raiders"}).Success, false)
+	verify.Equal(t, "a visitor's joining", ann.enter(group), true)
 	ann.activate(group)
 	bob.Sees(ann.ID, func(o viewer.Object) bool { return o.Value("Title") == "Member" })
 	ann.openChat(group)
 	bob.say(chatLine, group, group, "Welcome")
 	ann.hearsInChat("Welcome")
-	ann.goHome()
+	ann.GoHome()
 	ann.Send(&msg.RetrieveInstantMessages{})
-	equal(t, "confirming at home", ann.agree(ann.gets(invitation)), true)
-	equal(t, "the group at home", ann.groupProfile(group).Name, "Rowing Club @ "+hostOf(there.URL))
+	verify.Equal(t, "confirming at home", ann.agree(ann.gets(invitation)), true)
+	verify.Equal(t, "the group at home", ann.groupProfile(group).Name, "Rowing Club @ "+e2e.HostOf(there.URL))
 	bob.Eventually("she has left", func() bool {
 		return !slices.ContainsFunc(bob.members(group), func(m msg.GroupMembersReplyMemberData) bool { return m.AgentID == ann.ID && m.OnlineStatus == "Online" })
 	})
 	bob.say(notice, group, uuid.Nil, "Race|At noon")
 	got := ann.gets(notice).MessageBlock
-	equal(t, "the notice", got.FromAgentName+": "+got.Message, "Bob Birch @ "+hostOf(there.URL)+": Race|At noon")
+	verify.Equal(t, "the notice", got.FromAgentName+": "+got.Message, "Bob Birch @ "+e2e.HostOf(there.URL)+": Race|At noon")
 
 	forged := func(grid *e2e.Grid, method string, id uuid.UUID) string {
 		return post(t, grid.URL+"/hg-groups", url.Values{
@@ -192,7 +193,7 @@ func TestAVisitorsMembershipFollowsThemHome(t *testing.T) {
 	}
 
 	there.Stop()
-	equal(t, "leaving from home, while the group's grid is down", ann.leave(group), true)
+	verify.Equal(t, "leaving from home, while the group's grid is down", ann.leave(group), true)
 	there.Restart()
 	for ctx := e2e.Context(t); !errors.Is(err, groups.ErrNotMember); time.Sleep(20 * time.Millisecond) {
 		ann.Must(ctx.Err())
@@ -217,7 +218,7 @@ func TestAnotherGridsInvitationsCountAsThatGrids(t *testing.T) {
 	for rows, want := range map[string]int{"group_invitations": 50, "user_groups": 50, "letters WHERE origin = ''": 0} {
 		count, err := store.GetOne[int](t.Context(), g.Grid.Grid.DB, "SELECT count(*) FROM "+rows)
 		ann.Must(err)
-		equal(t, "the count of "+rows, count, want)
+		verify.Equal(t, "the count of "+rows, count, want)
 	}
 }
 
@@ -228,12 +229,12 @@ func TestAVisitorsAttachmentOutlastsTheirVisit(t *testing.T) {
 	group, poster := bob.found("Rowing Club"), ann.upload()
 	ann.Send(&msg.MoveInventoryItem{InventoryData: []msg.MoveInventoryItemInventoryData{{ItemID: poster.item, FolderID: ann.Login.Folder(int(inventory.Suitcase))}}})
 	ann.settle()
-	ann.goTo(hostOf(there.URL) + ":Home")
+	ann.GoTo(e2e.HostOf(there.URL) + ":Home")
 	ann.enter(group)
 	bob.empower(group, ann, "Crier", 1<<42)
 	ann.say(notice, group, uuid.Nil, "Race|At noon", llsd.AppendXML(nil, llsd.Map{"item_id": llsd.UUID(poster.item)})...)
 	bob.gets(notice)
-	ann.goHome()
+	ann.GoHome()
 	here.Stop()
 	bob.downloads(poster.id, poster)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -21,10 +22,10 @@ func TestLandIsBoughtForAGroupOnlyWithThePower(t *testing.T) {
 		group := bob.found("Rowing Club", cat)
 		buy := &msg.ParcelBuy{Data: msg.ParcelBuyData{LocalID: 1, GroupID: group, IsGroupOwned: true}}
 		ann.setLand("Boathouse", uuid.Nil, forSale)
-		equal(t, "the owner after a plain member's try", e2e.Ask(cat.User, buy, isSelection).ParcelData.OwnerID, ann.ID)
+		verify.Equal(t, "the owner after a plain member's try", e2e.Ask(cat.User, buy, isSelection).ParcelData.OwnerID, ann.ID)
 		bob.empower(group, cat, "Agent", mayDeedLand)
 		parcel := e2e.Ask(cat.User, buy, isSelection).ParcelData
-		equal(t, "the owner and the sale", fmt.Sprint(parcel.IsGroupOwned, parcel.OwnerID, parcel.ParcelFlags&forSale), fmt.Sprint(true, group, 0))
+		verify.Equal(t, "the owner and the sale", fmt.Sprint(parcel.IsGroupOwned, parcel.OwnerID, parcel.ParcelFlags&forSale), fmt.Sprint(true, group, 0))
 	})
 }
 
@@ -33,11 +34,11 @@ func TestAnothersLandIsDeededOnlyWithTheirLeave(t *testing.T) {
 		cat, dan := join(g, "Cat Cedar", "Home&120&120&0"), join(g, "Dan Elm", "Home&124&120&0")
 		group, other := cat.found("Rowing Club", ann, dan), dan.found("Other Club")
 		ann.setLand("Boathouse", group, 0)
-		equal(t, "deeded without her leave", cat.deedLand(group).IsGroupOwned, false)
+		verify.Equal(t, "deeded without her leave", cat.deedLand(group).IsGroupOwned, false)
 		ann.setLand("Boathouse", group, allowDeed)
-		equal(t, "deeded without the power", dan.deedLand(group).IsGroupOwned, false)
-		equal(t, "deeded to another group", dan.deedLand(other).IsGroupOwned, false)
-		equal(t, "the owner", cat.deedLand(group).OwnerID, group)
+		verify.Equal(t, "deeded without the power", dan.deedLand(group).IsGroupOwned, false)
+		verify.Equal(t, "deeded to another group", dan.deedLand(other).IsGroupOwned, false)
+		verify.Equal(t, "the owner", cat.deedLand(group).OwnerID, group)
 	})
 }
 
@@ -61,23 +62,23 @@ func TestDeedingGivesNoWayRoundTheRightToTransfer(t *testing.T) {
 
 		unpack := &msg.MoveTaskInventory{InventoryData: msg.MoveTaskInventoryInventoryData{LocalID: chest.ID, ItemID: inside}}
 		cat.Send(unpack)
-		cat.told("not yours")
+		cat.Alerted("not yours")
 		ann.empower(group, cat, "Bosun", mayManipulate|mayDeedObjects)
 		cat.offered(chest, youOwn, youOwn)
 		cat.Send(unpack)
-		cat.told("may not give that item away")
+		cat.Alerted("may not give that item away")
 		cat.Send(e2e.Derezzing(e2e.Take, chest))
-		cat.told("cannot change hands")
+		cat.Alerted("cannot change hands")
 
 		hook := cat.Build(site.Add(mgl32.Vec3{1, 0, 0}))
 		cat.permit(hook, toNext, modify)
 		cat.deed(hook, group)
 		hook = cat.offered(hook, groupOwned, groupOwned)
 		cat.Send(&msg.ObjectLink{ObjectData: []msg.ObjectLinkObjectData{{ObjectLocalID: hook.ID}, {ObjectLocalID: chest.ID}}})
-		cat.told("cannot change hands")
+		cat.Alerted("cannot change hands")
 
 		viewer.Take[*msg.UpdateCreateInventoryItem](ann.Viewer)
 		cat.Send(e2e.Derezzing(e2e.Delete, chest))
-		equal(t, "who gets it back", e2e.Await[*msg.UpdateCreateInventoryItem](ann.User, nil).InventoryData[0].OwnerID, ann.ID)
+		verify.Equal(t, "who gets it back", e2e.Await[*msg.UpdateCreateInventoryItem](ann.User, nil).InventoryData[0].OwnerID, ann.ID)
 	})
 }

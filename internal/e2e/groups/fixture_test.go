@@ -3,10 +3,8 @@ package groups_test
 import (
 	"bytes"
 	"net/http"
-	"strings"
 	"testing"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset/format/formattest"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -55,18 +54,6 @@ func (u member) settle() {
 	e2e.Await(u.User, func(m *msg.AvatarGroupsReply) bool { return m.AgentData.AvatarID == nobody })
 }
 
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %v, want %v", what, got, want)
-	}
-}
-
-func (u member) told(words string) {
-	u.T.Helper()
-	e2e.Await(u.User, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, words) })
-}
-
 func (u member) tryToFound(want msg.CreateGroupRequestGroupData) msg.CreateGroupReplyReplyData {
 	u.T.Helper()
 	return e2e.Ask[*msg.CreateGroupReply](u.User, &msg.CreateGroupRequest{GroupData: want}, nil).ReplyData
@@ -81,7 +68,7 @@ func (u member) found(name string, members ...member) uuid.UUID {
 	}
 	u.listed(reply.GroupID, nil)
 	for _, m := range members {
-		equal(u.T, "joining", m.enter(reply.GroupID), true)
+		verify.Equal(u.T, "joining", m.enter(reply.GroupID), true)
 	}
 	return reply.GroupID
 }
@@ -266,19 +253,5 @@ func (u member) downloads(id uuid.UUID, p picture) {
 	u.T.Helper()
 	data, err := u.Asset(u.Ctx(), "texture", id)
 	u.Must(err)
-	equal(u.T, "the picture is whole", bytes.Equal(data, p.data), true)
+	verify.Equal(u.T, "the picture is whole", bytes.Equal(data, p.data), true)
 }
-
-func (u member) goTo(address string) {
-	u.T.Helper()
-	handle, err := u.FindRegion(u.Ctx(), address)
-	u.Must(err)
-	u.Must(u.Teleport(u.Ctx(), handle, mgl32.Vec3{124, 130, 30}))
-}
-
-func (u member) goHome() {
-	u.T.Helper()
-	u.Must(u.Travel(u.Ctx(), &msg.TeleportLandmarkRequest{}))
-}
-
-func hostOf(url string) string { return strings.TrimPrefix(url, "http://") }

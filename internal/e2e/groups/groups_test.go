@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -21,36 +22,36 @@ import (
 func TestAGroupIsFoundedJoinedAndLeft(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, ann, bob member) {
 		group := ann.tryToFound(msg.CreateGroupRequestGroupData{Name: "  Rowing \n Club "}).GroupID
-		equal(t, "the name", ann.listed(group, nil).GroupName, "Rowing Club")
+		verify.Equal(t, "the name", ann.listed(group, nil).GroupName, "Rowing Club")
 		for name, why := range map[string]string{"ROWING club": "has that name", "Row": "from 4 to 35", strings.Repeat("é", 36): "from 4 to 35"} {
-			equal(t, "the refusal of "+name, strings.Contains(bob.tryToFound(msg.CreateGroupRequestGroupData{Name: name}).Message, why), true)
+			verify.Equal(t, "the refusal of "+name, strings.Contains(bob.tryToFound(msg.CreateGroupRequestGroupData{Name: name}).Message, why), true)
 		}
-		equal(t, "a group with a fee", bob.tryToFound(msg.CreateGroupRequestGroupData{Name: "Dear Club", MembershipFee: 5}).Success, false)
-		equal(t, "joining uninvited", bob.enter(group), false)
+		verify.Equal(t, "a group with a fee", bob.tryToFound(msg.CreateGroupRequestGroupData{Name: "Dear Club", MembershipFee: 5}).Success, false)
+		verify.Equal(t, "joining uninvited", bob.enter(group), false)
 
 		ann.invite(group, bob.ID, uuid.Nil)
 		offer := bob.gets(invitation)
-		equal(t, "the inviting group", offer.AgentData.AgentID, group)
-		equal(t, "the bucket's size", len(offer.MessageBlock.BinaryBucket), 20)
+		verify.Equal(t, "the inviting group", offer.AgentData.AgentID, group)
+		verify.Equal(t, "the bucket's size", len(offer.MessageBlock.BinaryBucket), 20)
 		cat := join(g, "Cat Cedar", "Home&120&120&0")
-		equal(t, "taking another's invitation", cat.agree(offer), false)
+		verify.Equal(t, "taking another's invitation", cat.agree(offer), false)
 		bob.say(decline, group, offer.MessageBlock.ID, "")
-		equal(t, "accepting after declining", bob.agree(offer), false)
+		verify.Equal(t, "accepting after declining", bob.agree(offer), false)
 		ann.invite(group, bob.ID, uuid.Nil)
-		equal(t, "accepting", bob.agree(bob.gets(invitation)), true)
+		verify.Equal(t, "accepting", bob.agree(bob.gets(invitation)), true)
 
-		equal(t, "the members", bob.groupProfile(group).GroupMembershipCount, 2)
-		equal(t, "those that a member sees", len(bob.members(group)), 2)
+		verify.Equal(t, "the members", bob.groupProfile(group).GroupMembershipCount, 2)
+		verify.Equal(t, "those that a member sees", len(bob.members(group)), 2)
 		if seen := cat.members(group); len(seen) != 1 || !seen[0].IsOwner || seen[0].OnlineStatus == "Online" {
 			t.Errorf("an outsider sees %+v, want the owner alone, and not that they are online", seen)
 		}
 		bob.invite(group, cat.ID, uuid.Nil)
-		bob.told("do not allow that")
+		bob.Alerted("do not allow that")
 
-		equal(t, "the only owner's leaving", ann.leave(group), false)
-		equal(t, "Bob's leaving", bob.leave(group), true)
+		verify.Equal(t, "the only owner's leaving", ann.leave(group), false)
+		verify.Equal(t, "Bob's leaving", bob.leave(group), true)
 		bob.dropped(group)
-		equal(t, "the last one's leaving", ann.leave(group), true)
+		verify.Equal(t, "the last one's leaving", ann.leave(group), true)
 		bob.found("Rowing Club")
 	})
 }
@@ -70,7 +71,7 @@ func TestTitlesShowOverTheHeadAndOutlastALogin(t *testing.T) {
 		cat.Send(&msg.GroupTitleUpdate{AgentData: msg.GroupTitleUpdateAgentData{GroupID: group, TitleRoleID: role}})
 		titled("Cox FirstName")
 		titles := e2e.Ask[*msg.GroupTitlesReply](cat.User, &msg.GroupTitlesRequest{AgentData: msg.GroupTitlesRequestAgentData{GroupID: group}}, nil).GroupData
-		equal(t, "the titles", fmt.Sprint(len(titles), titles[1].Selected), "2 true")
+		verify.Equal(t, "the titles", fmt.Sprint(len(titles), titles[1].Selected), "2 true")
 
 		cat.Must(cat.Logout(cat.Ctx()))
 		bob.Loses(cat.ID)
@@ -93,32 +94,32 @@ func TestNobodyGainsPowersThatTheyWereNotGiven(t *testing.T) {
 		grand := uuid.New()
 		bob.editRole(group, msg.GroupRoleUpdateRoleData{RoleID: grand, Name: "Grand", Powers: math.MaxUint64, UpdateType: newRole})
 		roles := e2e.Ask[*msg.GroupRoleDataReply](bob.User, &msg.GroupRoleDataRequest{GroupData: msg.GroupRoleDataRequestGroupData{GroupID: group}}, nil).RoleData
-		equal(t, "the powers of his new role", roles[4].Powers, before)
+		verify.Equal(t, "the powers of his new role", roles[4].Powers, before)
 		bob.assign(group, bob.ID, grand, 0)
-		bob.told("do not allow that")
+		bob.Alerted("do not allow that")
 		bob.editRole(group, msg.GroupRoleUpdateRoleData{RoleID: role, Powers: math.MaxUint64, UpdateType: setPowers})
-		bob.told("do not allow that")
+		bob.Alerted("do not allow that")
 		bob.assign(group, bob.ID, owners, 0)
-		bob.told("Only an owner")
+		bob.Alerted("Only an owner")
 		cat := join(g, "Cat Cedar", "Home&120&120&0")
 		bob.invite(group, cat.ID, owners)
-		bob.told("Only an owner")
-		equal(t, "ejecting the owner", bob.eject(group, ann.ID), false)
+		bob.Alerted("Only an owner")
+		verify.Equal(t, "ejecting the owner", bob.eject(group, ann.ID), false)
 		bob.Send(&msg.UpdateGroupInfo{GroupData: msg.UpdateGroupInfoGroupData{GroupID: group, Charter: "Mine."}})
-		equal(t, "the charter", bob.groupProfile(group).Charter, "We row.")
-		equal(t, "his powers", bob.groupProfile(group).PowersMask, before)
+		verify.Equal(t, "the charter", bob.groupProfile(group).Charter, "We row.")
+		verify.Equal(t, "his powers", bob.groupProfile(group).PowersMask, before)
 
 		bob.invite(group, cat.ID, role)
 		offer := cat.gets(invitation)
 		ann.eject(group, bob.ID)
-		equal(t, "accepting the invitation of someone who is out", cat.agree(offer), false)
+		verify.Equal(t, "accepting the invitation of someone who is out", cat.agree(offer), false)
 
 		ann.assign(group, ann.ID, owners, 1)
-		ann.told("needs an owner")
+		ann.Alerted("needs an owner")
 		ann.editRole(group, msg.GroupRoleUpdateRoleData{RoleID: owners, UpdateType: deleteRole})
-		ann.told("Every group has")
+		ann.Alerted("Every group has")
 		pairs := e2e.Ask[*msg.GroupRoleMembersReply](ann.User, &msg.GroupRoleMembersRequest{GroupData: msg.GroupRoleMembersRequestGroupData{GroupID: group}}, nil)
-		equal(t, "who has which role", fmt.Sprint(pairs.MemberData), fmt.Sprint([]msg.GroupRoleMembersReplyMemberData{{RoleID: owners, MemberID: ann.ID}}))
+		verify.Equal(t, "who has which role", fmt.Sprint(pairs.MemberData), fmt.Sprint([]msg.GroupRoleMembersReplyMemberData{{RoleID: owners, MemberID: ann.ID}}))
 	})
 }
 
@@ -129,18 +130,18 @@ func TestABanEjectsAndKeepsOut(t *testing.T) {
 			return u.Call(u.Ctx(), http.MethodPost, "GroupAPIv1", "?group_id="+group.String(), llsd.Map{"ban_action": llsd.Integer(action), "ban_ids": llsd.Array{llsd.UUID(person)}})
 		}
 		_, err := ban(bob, 1, ann.ID)
-		equal(t, "a plain member's ban fails", err != nil, true)
+		verify.Equal(t, "a plain member's ban fails", err != nil, true)
 		bans, err := ban(ann, 1, bob.ID)
 		ann.Must(err)
-		equal(t, "Bob is on the list", bans.Map("ban_list").Has(bob.ID.String()), true)
+		verify.Equal(t, "Bob is on the list", bans.Map("ban_list").Has(bob.ID.String()), true)
 		bob.dropped(group)
-		equal(t, "joining", bob.enter(group), false)
-		bob.told("You are banned")
+		verify.Equal(t, "joining", bob.enter(group), false)
+		bob.Alerted("You are banned")
 		ann.invite(group, bob.ID, uuid.Nil)
-		ann.told("is banned")
+		ann.Alerted("is banned")
 		_, err = ban(ann, 2, bob.ID)
 		ann.Must(err)
-		equal(t, "joining after a pardon", bob.enter(group), true)
+		verify.Equal(t, "joining after a pardon", bob.enter(group), true)
 	})
 }
 
@@ -158,51 +159,51 @@ func TestANoticeAndItsAttachmentReachMembersWhoAreAway(t *testing.T) {
 		poster := ann.upload()
 		attach(ann, poster.item)
 		got := bob.gets(notice).MessageBlock
-		equal(t, "the text", got.Message, "Race|At noon¦sharp")
-		equal(t, "the bucket", string(got.BinaryBucket), "\x01\x00"+string(group[:])+"Picture\x00")
+		verify.Equal(t, "the text", got.Message, "Race|At noon¦sharp")
+		verify.Equal(t, "the bucket", string(got.BinaryBucket), "\x01\x00"+string(group[:])+"Picture\x00")
 		ann.Send(&msg.RemoveInventoryItem{InventoryData: []msg.RemoveInventoryItemInventoryData{{ItemID: poster.item}}})
 
 		cat = member{g.Login(account)}
 		cat.Send(&msg.RetrieveInstantMessages{})
-		equal(t, "the waiting notice", cat.gets(notice).MessageBlock.ID, got.ID)
+		verify.Equal(t, "the waiting notice", cat.gets(notice).MessageBlock.ID, got.ID)
 		folder := cat.Login.Folder(0)
 		cat.say(takeAttachment, ann.ID, got.ID, "", folder[:]...)
 		item := e2e.Await[*msg.UpdateCreateInventoryItem](cat.User, nil).InventoryData[0]
-		equal(t, "the copy", fmt.Sprint(item.OwnerID, item.AssetID, item.FolderID), fmt.Sprint(cat.ID, poster.id, folder))
-		equal(t, "its right to transfer", item.OwnerMask&(1<<13), 0)
+		verify.Equal(t, "the copy", fmt.Sprint(item.OwnerID, item.AssetID, item.FolderID), fmt.Sprint(cat.ID, poster.id, folder))
+		verify.Equal(t, "its right to transfer", item.OwnerMask&(1<<13), 0)
 		ann.empower(group, cat, "Crier", 1<<42)
 		attach(cat, item.ItemID)
-		cat.told("copy and give away")
+		cat.Alerted("copy and give away")
 		attach(bob, uuid.Nil)
-		bob.told("do not allow that")
+		bob.Alerted("do not allow that")
 
 		dan.settle()
-		equal(t, "the notices of one who wants none", len(viewer.Take[*msg.ImprovedInstantMessage](dan.Viewer)), 0)
+		verify.Equal(t, "the notices of one who wants none", len(viewer.Take[*msg.ImprovedInstantMessage](dan.Viewer)), 0)
 		list := &msg.GroupNoticesListRequest{Data: msg.GroupNoticesListRequestData{GroupID: group}}
-		equal(t, "the kept subject", e2e.Ask[*msg.GroupNoticesListReply](dan.User, list, nil).Data[0].Subject, "Race")
+		verify.Equal(t, "the kept subject", e2e.Ask[*msg.GroupNoticesListReply](dan.User, list, nil).Data[0].Subject, "Race")
 		dan.Send(&msg.GroupNoticeRequest{Data: msg.GroupNoticeRequestData{GroupNoticeID: got.ID}})
-		equal(t, "the kept text", dan.gets(oldNotice).MessageBlock.Message, got.Message)
+		verify.Equal(t, "the kept text", dan.gets(oldNotice).MessageBlock.Message, got.Message)
 		dan.leave(group)
-		equal(t, "what an outsider is listed", e2e.Ask[*msg.GroupNoticesListReply](dan.User, list, nil).Data[0].NoticeID, uuid.Nil)
+		verify.Equal(t, "what an outsider is listed", e2e.Ask[*msg.GroupNoticesListReply](dan.User, list, nil).Data[0].NoticeID, uuid.Nil)
 		dan.say(takeAttachment, ann.ID, got.ID, "")
-		dan.told("do not allow that")
+		dan.Alerted("do not allow that")
 
 		for range 25 {
 			ann.say(notice, group, uuid.Nil, "Again|")
 		}
-		ann.told("too fast")
+		ann.Alerted("too fast")
 	})
 }
 
 func TestChatIsForMembersAndModeratorsCanSilenceThem(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, ann, bob member) {
 		group, cat := ann.found("Rowing Club", bob), join(g, "Cat Cedar", "Far&120&120&0")
-		equal(t, "an outsider's opening it", cat.openChat(group), false)
-		equal(t, "a member's opening it", ann.openChat(group), true)
+		verify.Equal(t, "an outsider's opening it", cat.openChat(group), false)
+		verify.Equal(t, "a member's opening it", ann.openChat(group), true)
 		ann.say(chatLine, group, group, "Oars out")
 		first, err := bob.AwaitEvent(bob.Ctx(), "ChatterBoxInvitation", nil)
 		bob.Must(err)
-		equal(t, "the first line", first.Map("instantmessage").Map("message_params").Text("message"), "Oars out")
+		verify.Equal(t, "the first line", first.Map("instantmessage").Map("message_params").Text("message"), "Oars out")
 		bob.say(chatLine, group, group, "Aye")
 		ann.hearsInChat("Aye")
 
@@ -213,19 +214,19 @@ func TestChatIsForMembersAndModeratorsCanSilenceThem(t *testing.T) {
 			})
 			return err
 		}
-		equal(t, "a plain member's moderating fails", silence(bob, ann.ID) != nil, true)
+		verify.Equal(t, "a plain member's moderating fails", silence(bob, ann.ID) != nil, true)
 		ann.Must(silence(ann, bob.ID))
 		bob.say(chatLine, group, group, "Let me speak")
-		bob.told("turned off your text")
-		equal(t, "leaving and rejoining", bob.leave(group) && bob.enter(group), true)
+		bob.Alerted("turned off your text")
+		verify.Equal(t, "leaving and rejoining", bob.leave(group) && bob.enter(group), true)
 		bob.say(chatLine, group, group, "I am new here")
-		bob.told("turned off your text")
+		bob.Alerted("turned off your text")
 		ann.eject(group, bob.ID)
 		viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer)
 		ann.say(chatLine, group, group, "He is gone")
 		ann.hearsInChat("He is gone")
 		bob.settle()
-		equal(t, "the lines that outsiders got", len(viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer))+len(viewer.Take[*msg.ImprovedInstantMessage](cat.Viewer)), 0)
+		verify.Equal(t, "the lines that outsiders got", len(viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer))+len(viewer.Take[*msg.ImprovedInstantMessage](cat.Viewer)), 0)
 	})
 }
 
@@ -243,7 +244,7 @@ func TestGroupsWorkBetweenMachines(t *testing.T) {
 		t.Cleanup(release)
 	}
 	ann, bob := join(one, "Ann Ash", "Home&128&128&0"), join(one, "Bob Birch", "Far&128&128&0")
-	equal(t, "Bob is on the other machine", two.Host.Session(bob.ID) != nil, true)
+	verify.Equal(t, "Bob is on the other machine", two.Host.Session(bob.ID) != nil, true)
 	group := ann.found("Rowing Club")
 	ann.invite(group, bob.ID, uuid.Nil)
 	bob.agree(bob.gets(invitation))
@@ -254,9 +255,9 @@ func TestGroupsWorkBetweenMachines(t *testing.T) {
 	ann.say(notice, group, uuid.Nil, "Race|At noon")
 	bob.gets(notice)
 	bob.activate(group)
-	bob.goTo("Home")
+	bob.GoTo("Home")
 	ann.Sees(bob.ID, func(o viewer.Object) bool { return o.Value("Title") == "Member" })
-	ann.goTo("Far")
+	ann.GoTo("Far")
 	ann.eject(group, bob.ID)
 	bob.dropped(group)
 }
@@ -269,9 +270,9 @@ func TestInvitationsAreLimitedAndHonourMutes(t *testing.T) {
 		for range 300 {
 			ann.invite(group, bob.ID, uuid.Nil)
 		}
-		ann.told("too fast")
+		ann.Alerted("too fast")
 		bob.settle()
-		equal(t, "the invitations that came", len(viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer)), 0)
+		verify.Equal(t, "the invitations that came", len(viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer)), 0)
 	})
 }
 
@@ -281,11 +282,11 @@ func TestAnAttachmentThatCannotBeCopiedIsHadOnce(t *testing.T) {
 		ann.say(notice, group, uuid.Nil, "Boats|One each", llsd.AppendXML(nil, llsd.Map{"item_id": llsd.UUID(boat.ItemID)})...)
 		id := bob.gets(notice).MessageBlock.ID
 		bob.say(takeAttachment, ann.ID, id, "")
-		equal(t, "his right to copy", e2e.Await[*msg.UpdateCreateInventoryItem](bob.User, nil).InventoryData[0].OwnerMask&(1<<15), 0)
+		verify.Equal(t, "his right to copy", e2e.Await[*msg.UpdateCreateInventoryItem](bob.User, nil).InventoryData[0].OwnerMask&(1<<15), 0)
 		bob.leave(group)
 		bob.enter(group)
 		bob.say(takeAttachment, ann.ID, id, "")
-		bob.told("had that attachment already")
+		bob.Alerted("had that attachment already")
 	})
 }
 
@@ -296,10 +297,10 @@ func TestAGroupThatIsNotInSearchStartsHiddenInProfiles(t *testing.T) {
 			request := &msg.AvatarPropertiesRequest{AgentData: msg.AvatarPropertiesRequestAgentData{AvatarID: ann.ID}}
 			return len(e2e.Ask[*msg.AvatarGroupsReply](bob.User, request, nil).GroupData)
 		}
-		equal(t, "the groups that a stranger sees", shown(), 0)
+		verify.Equal(t, "the groups that a stranger sees", shown(), 0)
 		ann.Send(&msg.SetGroupAcceptNotices{Data: msg.SetGroupAcceptNoticesData{GroupID: hidden}, NewData: msg.SetGroupAcceptNoticesNewData{ListInProfile: true}})
 		ann.settle()
-		equal(t, "those once she has ticked it", shown(), 1)
+		verify.Equal(t, "those once she has ticked it", shown(), 1)
 	})
 }
 
@@ -311,7 +312,7 @@ func TestListsOfMembersAreLimitedByTheirLength(t *testing.T) {
 				INSERT INTO group_members SELECT CAST($1 AS TEXT), CAST(i AS TEXT), 0, '', FALSE, FALSE, FALSE, '' FROM n`, group)
 			return err
 		}))
-		equal(t, "the rows", len(bob.members(group)), 0)
-		bob.told("lists of members too fast")
+		verify.Equal(t, "the rows", len(bob.members(group)), 0)
+		bob.Alerted("lists of members too fast")
 	})
 }

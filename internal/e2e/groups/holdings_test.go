@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -59,29 +60,29 @@ func TestLandThatIsSetToAGroupOpensToItsMembers(t *testing.T) {
 	e2e.Simulate(t, withPeople(func(t *testing.T, g *e2e.Grid, ann, bob member) {
 		group, cat := ann.found("Rowing Club", bob), join(g, "Cat Cedar", "Home&120&120&0")
 		ann.setLand("Boathouse", cat.found("Other Club"), 0)
-		ann.told("a group that you are in")
-		equal(t, "the parcel's group", ann.setLand("Boathouse", group, groupBuilds).GroupID, group)
+		ann.Alerted("a group that you are in")
+		verify.Equal(t, "the parcel's group", ann.setLand("Boathouse", group, groupBuilds).GroupID, group)
 		claim := e2e.NewCube(site)
 		claim.AgentData.GroupID = group
 		cat.Send(claim)
-		cat.told("does not allow building")
+		cat.Alerted("does not allow building")
 
-		bob.goTo("Home")
+		bob.GoTo("Home")
 		loose := bob.Build(site)
 		bob.activate(group)
 		kept := bob.Build(site.Add(mgl32.Vec3{2, 0, 0}))
-		equal(t, "the new object's group", bob.Select(kept).GroupID, group)
+		verify.Equal(t, "the new object's group", bob.Select(kept).GroupID, group)
 		parcel := e2e.Ask(ann.User, &msg.ParcelSetOtherCleanTime{ParcelData: msg.ParcelSetOtherCleanTimeParcelData{LocalID: 1, OtherCleanTime: 1}}, isSelection).ParcelData
-		equal(t, "the group's and others' prims", fmt.Sprint(parcel.GroupPrims, parcel.OtherPrims), "1 1")
+		verify.Equal(t, "the group's and others' prims", fmt.Sprint(parcel.GroupPrims, parcel.OtherPrims), "1 1")
 		time.Sleep(80 * time.Second)
 		bob.Loses(loose.FullID)
 		bob.Sees(kept.FullID, nil)
 
-		cat.goTo("Far")
-		bob.goTo("Far")
+		cat.GoTo("Far")
+		bob.GoTo("Far")
 		ann.setLand("Boathouse", group, groupOnly)
-		equal(t, "an outsider's teleport fails", cat.Teleport(cat.Ctx(), uint64(g.Home.Handle()), site) != nil, true)
-		bob.goTo("Home")
+		verify.Equal(t, "an outsider's teleport fails", cat.Teleport(cat.Ctx(), uint64(g.Home.Handle()), site) != nil, true)
+		bob.GoTo("Home")
 	}))
 }
 
@@ -92,28 +93,28 @@ func TestEachPowerCoversItsOwnPartOfDeededLand(t *testing.T) {
 		ann.setLand("Boathouse", uuid.Nil, forSale)
 		e2e.Ask(cat.User, &msg.ParcelBuy{Data: msg.ParcelBuyData{LocalID: 1}}, isSelection)
 		cat.setLand("Boathouse", group, 1<<6)
-		equal(t, "deeded by a plain member", dan.deedLand(group).IsGroupOwned, false)
+		verify.Equal(t, "deeded by a plain member", dan.deedLand(group).IsGroupOwned, false)
 		parcel := cat.deedLand(group)
-		equal(t, "the owner", fmt.Sprint(parcel.IsGroupOwned, parcel.OwnerID), fmt.Sprint(true, group))
+		verify.Equal(t, "the owner", fmt.Sprint(parcel.IsGroupOwned, parcel.OwnerID), fmt.Sprint(true, group))
 
-		equal(t, "the name after a plain member's edit", dan.setLand("Mine", group, 0).Name, "Boathouse")
+		verify.Equal(t, "the name after a plain member's edit", dan.setLand("Mine", group, 0).Name, "Boathouse")
 		cat.empower(group, dan, "Warden", mayNameLand|mayReturnOthers)
 		parcel = dan.setLand("Slipway", uuid.Nil, forSale)
-		equal(t, "what a warden changed", fmt.Sprint(parcel.Name, parcel.ParcelFlags, parcel.GroupID), fmt.Sprint("Slipway", 1<<6, group))
+		verify.Equal(t, "what a warden changed", fmt.Sprint(parcel.Name, parcel.ParcelFlags, parcel.GroupID), fmt.Sprint("Slipway", 1<<6, group))
 		dan.Send(&msg.ParcelRelease{Data: msg.ParcelReleaseData{LocalID: 1}})
-		dan.told("do not own that land")
+		dan.Alerted("do not own that land")
 
 		litter, boat := ann.Build(site), cat.Build(site.Add(mgl32.Vec3{2, 0, 0}))
 		dan.Send(e2e.Derezzing(e2e.Return, boat))
-		dan.told("not yours")
+		dan.Alerted("not yours")
 		dan.Send(e2e.Derezzing(e2e.Return, litter))
 		ann.Loses(litter.FullID)
 
 		holdings := &msg.PlacesQuery{AgentData: msg.PlacesQueryAgentData{QueryID: group}, QueryData: msg.PlacesQueryQueryData{QueryFlags: 1 << 8}}
-		equal(t, "the group's land", e2e.Ask[*msg.PlacesReply](dan.User, holdings, nil).QueryData[1].Name, "Slipway")
+		verify.Equal(t, "the group's land", e2e.Ask[*msg.PlacesReply](dan.User, holdings, nil).QueryData[1].Name, "Slipway")
 		dan.leave(group)
-		equal(t, "the rows for an outsider", len(e2e.Ask[*msg.PlacesReply](dan.User, holdings, nil).QueryData), 1)
-		equal(t, "leaving land without members", cat.leave(group), false)
+		verify.Equal(t, "the rows for an outsider", len(e2e.Ask[*msg.PlacesReply](dan.User, holdings, nil).QueryData), 1)
+		verify.Equal(t, "leaving land without members", cat.leave(group), false)
 	})
 }
 
@@ -130,9 +131,9 @@ func TestAnEstateAdmitsTheMembersOfAGroup(t *testing.T) {
 		}
 		order("estateaccessdelta", ann.ID.String(), "16", group.String())
 		order("estatechangeinfo", "Home", "0", "0")
-		equal(t, "an outsider's teleport fails", bob.Teleport(bob.Ctx(), uint64(g.Home.Handle()), site) != nil, true)
+		verify.Equal(t, "an outsider's teleport fails", bob.Teleport(bob.Ctx(), uint64(g.Home.Handle()), site) != nil, true)
 		bob.enter(group)
-		bob.goTo("Home")
+		bob.GoTo("Home")
 		ann.eject(group, bob.ID)
 		ann.Loses(bob.ID)
 	})
@@ -143,44 +144,44 @@ func TestObjectsAreSharedAndDeeded(t *testing.T) {
 		const toGroup, toNext, transfer, modify, move = 0x04, 0x10, 1 << 13, 1 << 14, 1 << 19
 		cat := join(g, "Cat Cedar", "Home&120&120&0")
 		group := ann.found("Rowing Club", bob)
-		bob.goTo("Home")
+		bob.GoTo("Home")
 		boat, there := ann.Build(site), site.Add(mgl32.Vec3{0, 3, 1})
 		ann.permit(boat, toGroup, modify|move)
 		bob.offered(boat, canModify|canMove|youOwn, canModify|canMove)
 		bob.Send(e2e.Moving(boat, there))
 		ann.Sees(boat.FullID, func(o viewer.Object) bool { return o.Position == there })
 		cat.Send(e2e.Moving(boat, site))
-		cat.told("may not move")
+		cat.Alerted("may not move")
 		bob.Send(e2e.Derezzing(e2e.Take, boat))
-		bob.told("not yours")
+		bob.Alerted("not yours")
 		bob.deed(boat, group)
-		bob.told("To deed an object")
+		bob.Alerted("To deed an object")
 		ann.Send(&msg.ObjectGroup{AgentData: msg.ObjectGroupAgentData{GroupID: cat.found("Other Club")}, ObjectData: []msg.ObjectGroupObjectData{{ObjectLocalID: boat.ID}}})
-		ann.told("a group that you are in")
+		ann.Alerted("a group that you are in")
 
 		ann.permit(boat, toNext, modify|transfer)
 		ann.deed(boat, group)
 		boat = bob.offered(boat, groupOwned|canModify|youOwn, groupOwned)
 		rights := bob.Select(boat)
-		equal(t, "its owner, group and last owner", fmt.Sprint(rights.OwnerID, rights.GroupID, rights.LastOwnerID), fmt.Sprint(uuid.Nil, group, ann.ID))
+		verify.Equal(t, "its owner, group and last owner", fmt.Sprint(rights.OwnerID, rights.GroupID, rights.LastOwnerID), fmt.Sprint(uuid.Nil, group, ann.ID))
 		ann.empower(group, bob, "Bosun", mayManipulate)
 		bob.offered(boat, canModify|youOwn, canModify|youOwn)
 		bob.Send(e2e.Derezzing(e2e.TakeCopy, boat))
-		bob.told("may not copy")
-		equal(t, "the owner of the taken boat", bob.Derez(e2e.Take, boat).OwnerID, bob.ID)
+		bob.Alerted("may not copy")
+		verify.Equal(t, "the owner of the taken boat", bob.Derez(e2e.Take, boat).OwnerID, bob.ID)
 
 		oar := ann.Build(site)
 		ann.deed(oar, group)
 		oar = bob.offered(oar, groupOwned, groupOwned)
 		viewer.Take[*msg.UpdateCreateInventoryItem](ann.Viewer)
 		bob.Send(e2e.Derezzing(e2e.Delete, oar))
-		equal(t, "who gets back what is deleted", e2e.Await[*msg.UpdateCreateInventoryItem](ann.User, nil).InventoryData[0].OwnerID, ann.ID)
+		verify.Equal(t, "who gets back what is deleted", e2e.Await[*msg.UpdateCreateInventoryItem](ann.User, nil).InventoryData[0].OwnerID, ann.ID)
 	})
 }
 
 func TestNoVisitorComesUnderAGroupsID(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, ann, _ member) {
 		claim := agent.Identity{ID: ann.found("Rowing Club"), First: "Sly", Last: "Fox", HomeURL: "http://other.example:8002/"}
-		equal(t, "the answer", g.Grid.Grid.Accounts.Remember(t.Context(), claim), account.ErrIDTaken)
+		verify.Equal(t, "the answer", g.Grid.Grid.Accounts.Remember(t.Context(), claim), account.ErrIDTaken)
 	})
 }

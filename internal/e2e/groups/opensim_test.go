@@ -1,16 +1,14 @@
 package groups_test
 
 import (
-	"context"
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
-	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -27,17 +25,7 @@ func openSimWith(t *testing.T, module string) string {
 // lenient logs in a viewer that is to meet OpenSimulator, whose breaches of the rules are not ours.
 func lenient(t *testing.T, grid, name string) member {
 	t.Helper()
-	v, err := viewer.Login(e2e.Context(t), viewer.Options{LoginURL: grid, Name: name, Password: servertest.Password})
-	if err != nil {
-		t.Fatalf("%s cannot log in: %v", name, err)
-	}
-	t.Cleanup(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-		defer cancel()
-		_ = v.Logout(ctx) // the test may have ended its grid
-		v.Close()
-	})
-	return member{&e2e.User{Viewer: v, T: t}}
+	return member{e2e.Lenient(t, viewer.Options{LoginURL: grid, Name: name})}
 }
 
 func TestProfilesAreReadBothWaysWithOpenSimulator(t *testing.T) {
@@ -45,10 +33,10 @@ func TestProfilesAreReadBothWaysWithOpenSimulator(t *testing.T) {
 	home.AddUser("Ann Ash")
 	ann, otto := lenient(t, home.URL, "Ann Ash"), lenient(t, e2e.GridURL(address), "Otto Open")
 	hers, his := ann.describeSelf("I row."), otto.describeSelf("I sail.")
-	equal(t, "who is found there", ann.pickPerson("Otto.Open@" + hostOf(e2e.GridURL(address)))[0].AvatarID, otto.ID)
+	verify.Equal(t, "who is found there", ann.pickPerson("Otto.Open@" + e2e.HostOf(e2e.GridURL(address)))[0].AvatarID, otto.ID)
 	pick := ann.reads(otto.ID, "I sail.", his)
-	equal(t, "he has a birthday", ann.profileOf(otto.ID).BornOn != "", true)
-	equal(t, "who is found here", otto.pickPerson("Ann.Ash@" + hostOf(home.URL))[0].AvatarID, ann.ID)
+	verify.Equal(t, "he has a birthday", ann.profileOf(otto.ID).BornOn != "", true)
+	verify.Equal(t, "who is found here", otto.pickPerson("Ann.Ash@" + e2e.HostOf(home.URL))[0].AvatarID, ann.ID)
 	otto.reads(ann.ID, "I row.", hers)
 	ann.follows(pick)
 	otto.Sees(ann.ID, nil)
@@ -60,17 +48,17 @@ func TestOurResidentJoinsAnOpenSimulatorGroup(t *testing.T) {
 	ann, otto := lenient(t, home.URL, "Ann Ash"), lenient(t, e2e.GridURL(address), "Otto Open")
 	name := "Sailors " + uuid.NewString()[:8]
 	group := otto.found(name)
-	ann.goTo(address)
-	equal(t, "joining there", ann.enter(group), true)
-	ann.goHome()
+	ann.GoTo(address)
+	verify.Equal(t, "joining there", ann.enter(group), true)
+	ann.GoHome()
 	ann.Send(&msg.RetrieveInstantMessages{})
-	equal(t, "confirming at home", ann.agree(ann.gets(invitation)), true)
-	equal(t, "the group at home", ann.groupProfile(group).Name, name+" @ "+hostOf(e2e.GridURL(address)))
+	verify.Equal(t, "confirming at home", ann.agree(ann.gets(invitation)), true)
+	verify.Equal(t, "the group at home", ann.groupProfile(group).Name, name+" @ "+e2e.HostOf(e2e.GridURL(address)))
 	otto.say(notice, group, uuid.Nil, "Regatta|At dawn", 0)
 	e2e.Await(ann.User, func(m *msg.ImprovedInstantMessage) bool {
 		return m.MessageBlock.Message == "Regatta|At dawn" && m.AgentData.AgentID == group && strings.Contains(m.MessageBlock.FromAgentName, " @ ")
 	})
-	equal(t, "leaving from home", ann.leave(group), true)
+	verify.Equal(t, "leaving from home", ann.leave(group), true)
 	otto.Eventually("she is out", func() bool { return len(otto.members(group)) == 1 })
 }
 
@@ -78,8 +66,8 @@ func TestOpenSimulatorsResidentJoinsOurGroup(t *testing.T) {
 	address, here := openSimWith(t, "groups"), e2e.Start(t)
 	ann, otto := member{here.Join("Ann Ash")}, lenient(t, e2e.GridURL(address), "Otto Open")
 	group := ann.found("Rowing Club")
-	otto.goTo(hostOf(here.URL) + ":Home")
-	equal(t, "joining here", otto.enter(group), true)
+	otto.GoTo(e2e.HostOf(here.URL) + ":Home")
+	verify.Equal(t, "joining here", otto.enter(group), true)
 	// OpenSimulator drops a login that comes before it has dismissed the viewer that left.
 	otto.Eventually("his home has dismissed him", func() bool { return len(otto.Regions()) == 1 })
 	otto.Must(otto.Logout(otto.Ctx()))
@@ -87,8 +75,8 @@ func TestOpenSimulatorsResidentJoinsOurGroup(t *testing.T) {
 
 	otto = lenient(t, e2e.GridURL(address), "Otto Open")
 	otto.listed(group, nil)
-	equal(t, "the charter, read from his home", otto.groupProfile(group).Charter, "We row.")
-	equal(t, "the members, read from his home", len(otto.members(group)), 2)
+	verify.Equal(t, "the charter, read from his home", otto.groupProfile(group).Charter, "We row.")
+	verify.Equal(t, "the members, read from his home", len(otto.members(group)), 2)
 	ann.say(notice, group, uuid.Nil, "Race|At noon")
 	otto.Eventually("his home lists the notice", func() bool {
 		listed := e2e.Ask[*msg.GroupNoticesListReply](otto.User, &msg.GroupNoticesListRequest{Data: msg.GroupNoticesListRequestData{GroupID: group}}, nil).Data

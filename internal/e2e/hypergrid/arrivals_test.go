@@ -1,16 +1,15 @@
 package hypergrid_test
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -26,19 +25,9 @@ func (m *mock) opensSuitcase(agent document) bool {
 	return element("Name", m.inventory(agent, "GETROOTFOLDER")) != ""
 }
 
-// eventually needs no viewer, whose login may have ended.
-func eventually(t *testing.T, what string, condition func() bool) {
-	t.Helper()
-	for ctx := e2e.Context(t); !condition(); time.Sleep(10 * time.Millisecond) {
-		if ctx.Err() != nil {
-			t.Fatalf("waiting until %s: %v", what, context.Cause(ctx))
-		}
-	}
-}
-
 func (m *mock) awaitRecall(u traveller) {
 	m.t.Helper()
-	eventually(m.t, "the mock is told to drop the agent", func() (told bool) {
+	e2e.Eventually(m.t, "the mock is told to drop the agent", func() (told bool) {
 		m.change(func() { told = slices.Contains(m.recalls, u.SessionID.String()) })
 		return told
 	})
@@ -50,7 +39,7 @@ func knocked(t *testing.T) (home *e2e.Grid, ann traveller, first, second *mock, 
 	first.http, ann = clientAt(t, elsewhere), join(home, "Ann Ash") // or it would share the second's rights
 	agent, _ = first.expects(ann)
 	sent, err := first.launches(agent, second)
-	first.must(err)
+	verify.OK(first.t, err)
 	second.verifies(sent, "verify_client", "127.0.0.1")
 	return home, ann, first, second, agent
 }
@@ -61,22 +50,22 @@ func TestAGridCannotRegainItsRightsAfterAnArrivalAtOpenSimulator(t *testing.T) {
 	second.change(func() { second.avatars[ann.ID.String()] = true })
 	_, err := first.launches(agent, first)
 	contains(t, "sending her on again", err, "no such visit")
-	equal(t, "the first grid opens her suitcase", first.opensSuitcase(agent), false)
+	verify.Equal(t, "the first grid opens her suitcase", first.opensSuitcase(agent), false)
 }
 
 func TestAHomeLearnsOfAnArrivalAtOpenSimulatorUnasked(t *testing.T) {
 	t.Parallel()
 	home, ann, _, second, _ := knocked(t)
 	second.change(func() { second.avatars[ann.ID.String()] = true })
-	eventually(t, "the first visit is over", func() bool { return visitsOf(t, home) == 1 })
+	e2e.Eventually(t, "the first visit is over", func() bool { return visitsOf(t, home) == 1 })
 }
 
 func TestAHopThatFailsAfterTheKnockCanBeTriedAgain(t *testing.T) {
 	t.Parallel()
 	_, ann, first, second, agent := knocked(t)
 	_, err := first.launches(agent, newMock(t))
-	first.must(err)
-	equal(t, "the first grid opens her suitcase", first.opensSuitcase(agent), true)
+	verify.OK(first.t, err)
+	verify.Equal(t, "the first grid opens her suitcase", first.opensSuitcase(agent), true)
 	second.awaitRecall(ann)
 }
 
@@ -86,7 +75,7 @@ func TestAfterAHopInDoubtTheOnlyWayIsHome(t *testing.T) {
 	second.change(func() { second.tamper = answerAll(http.StatusNotFound, "") })
 	_, err := first.launches(agent, first)
 	contains(t, "sending her on again", err, "Teleport home")
-	equal(t, "the first grid opens her suitcase", first.opensSuitcase(agent), false)
+	verify.Equal(t, "the first grid opens her suitcase", first.opensSuitcase(agent), false)
 	first.sendsOn(ann, agent, home)
 }
 
@@ -97,7 +86,7 @@ func TestAHopThatIsGivenUpIsWithdrawn(t *testing.T) {
 	agent, _ := first.expects(ann)
 	for _, to := range []*mock{second, first} { // she could still be sent to the second, which would have no rights
 		_, err := first.launches(agent, to)
-		first.must(err)
+		verify.OK(first.t, err)
 	}
 	second.awaitRecall(ann)
 }
@@ -106,7 +95,7 @@ func TestNoKeyDropsAVisitorWhoseHomeGaveNone(t *testing.T) {
 	t.Parallel()
 	away, m := e2e.Start(t), newMock(t)
 	mona := m.visits(away, m.resident(away))
-	for _, key := range []string{"", ".", hostOf(m.url)} {
+	for _, key := range []string{"", ".", e2e.HostOf(m.url)} {
 		fetch(m.http, http.MethodDelete, away.URL+"/agent/"+mona.ID.String()+"/"+away.Home.ID.String()+"/?auth="+mona.SessionID.String()+"&key="+key, nil, nil)
 	}
 	local := join(away, "Lou Local")
@@ -123,7 +112,7 @@ func TestANewLoginRemovesTheAvatarAbroad(t *testing.T) {
 	again := traveller{home.Login(account)}
 	m.awaitRecall(ann)
 
-	again.goTo(addressOf(away))
+	again.GoTo(e2e.AddressOf(away))
 	local.Sees(ann.ID, nil)
 	asks := func(session uuid.UUID) string {
 		form := url.Values{"ToID": {ann.ID.String()}, "SessionID": {session.String()}}
@@ -135,8 +124,8 @@ func TestANewLoginRemovesTheAvatarAbroad(t *testing.T) {
 	}
 	again.Say("still here")
 	local.Hears("still here")
-	equal(t, "she is there, for a grid that knows her session", asks(again.SessionID), "true")
-	equal(t, "she is there, for a stranger", asks(ann.SessionID), "false")
+	verify.Equal(t, "she is there, for a grid that knows her session", asks(again.SessionID), "true")
+	verify.Equal(t, "she is there, for a stranger", asks(ann.SessionID), "false")
 	home.Login(account)
 	local.Loses(ann.ID)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/profile"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -56,34 +57,34 @@ func TestAssetsAreReadOnlyByAVisitedGridWhileTheVisitLasts(t *testing.T) {
 	home, away, m := e2e.Start(t), e2e.Start(t), newMock(t)
 	ann := join(home, "Ann Ash")
 	packed := ann.upload(ann.suitcase())
-	equal(t, "before any visit", anonymousRead(m.http, home, packed.id), http.StatusForbidden)
+	verify.Equal(t, "before any visit", anonymousRead(m.http, home, packed.id), http.StatusForbidden)
 
-	ann.goTo(addressOf(away))
-	equal(t, "from the address of a Skerry, which has a key", anonymousRead(m.http, home, packed.id), http.StatusForbidden)
+	ann.GoTo(e2e.AddressOf(away))
+	verify.Equal(t, "from the address of a Skerry, which has a key", anonymousRead(m.http, home, packed.id), http.StatusForbidden)
 	agent, _ := m.expects(ann)
-	equal(t, "by the visited grid", m.reads(agent, packed.id), true)
-	equal(t, "from another address", anonymousRead(stranger, home, packed.id), http.StatusForbidden)
+	verify.Equal(t, "by the visited grid", m.reads(agent, packed.id), true)
+	verify.Equal(t, "from another address", anonymousRead(stranger, home, packed.id), http.StatusForbidden)
 	status, _ := fetch(stranger, http.MethodPost, home.URL+"/assets/", nil, []byte(assetDocument(uuid.New(), 0, packed.data)))
-	equal(t, "an upload from another address", status, http.StatusForbidden)
+	verify.Equal(t, "an upload from another address", status, http.StatusForbidden)
 
 	m.sendsOn(ann, agent, home)
 	ann.Eventually("the visit is over", func() bool { return visitsOf(t, home) == 0 })
-	equal(t, "after she has come home", m.reads(agent, packed.id), false)
+	verify.Equal(t, "after she has come home", m.reads(agent, packed.id), false)
 
 	agent, _ = m.expects(ann)
 	m.call(home.URL, "logout_agent", xmlrpc.Fields{"sessionID": agent.text("session_id"), "userID": agent.text("agent_id")})
-	equal(t, "after she has logged out", m.reads(agent, packed.id), false)
+	verify.Equal(t, "after she has logged out", m.reads(agent, packed.id), false)
 
 	account, err := home.Grid.Grid.Accounts.ByID(t.Context(), ann.ID)
-	m.must(err)
+	verify.OK(m.t, err)
 	agent, _ = m.expects(traveller{home.Login(account)})
-	equal(t, "on a new visit", m.reads(agent, packed.id), true)
+	verify.Equal(t, "on a new visit", m.reads(agent, packed.id), true)
 	home.Login(account)
-	equal(t, "after a new login", m.reads(agent, packed.id), false)
+	verify.Equal(t, "after a new login", m.reads(agent, packed.id), false)
 
 	agent, _ = m.expects(traveller{home.Login(account)})
-	m.must(home.Grid.Grid.Accounts.SetBanned(t.Context(), ann.ID, true))
-	equal(t, "while she is banned", m.reads(agent, packed.id), false)
+	verify.OK(m.t, home.Grid.Grid.Accounts.SetBanned(t.Context(), ann.ID, true))
+	verify.Equal(t, "while she is banned", m.reads(agent, packed.id), false)
 }
 
 func TestNothingOutsideTheSuitcaseIsRead(t *testing.T) {
@@ -96,11 +97,11 @@ func TestNothingOutsideTheSuitcaseIsRead(t *testing.T) {
 	bobs := bob.upload(bob.suitcase())
 	agent, _ := m.expects(ann)
 
-	equal(t, "a packed notecard, and the picture that it names", m.reads(agent, note.AssetID) && m.reads(agent, named.id), true)
+	verify.Equal(t, "a packed notecard, and the picture that it names", m.reads(agent, note.AssetID) && m.reads(agent, named.id), true)
 	for what, id := range map[string]uuid.UUID{
 		"a picture at home": private.id, "a script that is only named": script.AssetID, "another's suitcase": bobs.id, "a withheld type": sound.AssetID,
 	} {
-		equal(t, what, m.reads(agent, id), false)
+		verify.Equal(t, what, m.reads(agent, id), false)
 	}
 	textures := ann.Login.Folder(int(inventory.Textures)).String()
 	for what, answer := range map[string]string{
@@ -112,9 +113,9 @@ func TestNothingOutsideTheSuitcaseIsRead(t *testing.T) {
 		"the trash":      m.inventory(agent, "GETFOLDERCONTENT", "FOLDER", ann.Login.Folder(int(inventory.Trash)).String()),
 		"someone else's": m.inventory(with(agent, document{"agent_id": bob.ID.String()}), "GETROOTFOLDER"),
 	} {
-		equal(t, what, strings.Contains(answer, "<Name>"), false)
+		verify.Equal(t, what, strings.Contains(answer, "<Name>"), false)
 	}
-	equal(t, "the folders that are listed", strings.Count(m.inventory(agent, "GETINVENTORYSKELETON"), "<Name>"), 1)
+	verify.Equal(t, "the folders that are listed", strings.Count(m.inventory(agent, "GETINVENTORYSKELETON"), "<Name>"), 1)
 
 	// Nor does it help to put something in the suitcase that names them.
 	cube, _ := newCube(ann.ID.String())
@@ -126,8 +127,8 @@ func TestNothingOutsideTheSuitcaseIsRead(t *testing.T) {
 	}
 	m.store(agent, script.AssetID, int(asset.Script), []byte("// a guess"))
 	for range 2 {
-		equal(t, "the object", m.reads(agent, objectID), true)
-		equal(t, "what was named", m.reads(agent, private.id) || m.reads(agent, script.AssetID), false)
+		verify.Equal(t, "the object", m.reads(agent, objectID), true)
+		verify.Equal(t, "what was named", m.reads(agent, private.id) || m.reads(agent, script.AssetID), false)
 		m.sendsOn(ann, agent, home)
 		agent, _ = m.expects(ann)
 	}
@@ -158,18 +159,18 @@ func TestNothingOutsideTheSuitcaseIsChangedAndNothingIsDestroyed(t *testing.T) {
 		answers["undressing"] = m.inventory(agent, "DELETEITEMS", "ITEMS[]", link.String())
 	}
 	for what, answer := range answers {
-		equal(t, what, element("RESULT", answer), "False")
+		verify.Equal(t, what, element("RESULT", answer), "False")
 	}
 	m.inventoryForm(agent, "ADDITEM", newItem(ann.ID.String(), folder(inventory.CurrentOutfit), packed.item, int(asset.Link)))
 	m.store(agent, packed.id, int(asset.Texture), newImage())
-	equal(t, "deleting within", element("RESULT", m.inventory(agent, "DELETEITEMS", "ITEMS[]", packed.item.String())), "True")
+	verify.Equal(t, "deleting within", element("RESULT", m.inventory(agent, "DELETEITEMS", "ITEMS[]", packed.item.String())), "True")
 
 	m.sendsOn(ann, agent, home)
-	equal(t, "links in the outfit", len(ann.lists(folder(inventory.CurrentOutfit))), len(outfit))
-	equal(t, "the item at home", ann.lists(folder(inventory.Textures))[private.item].UUID("asset_id"), private.id)
-	equal(t, "the deleted item is in the trash", ann.lists(folder(inventory.Trash))[packed.item] != nil, true)
+	verify.Equal(t, "links in the outfit", len(ann.lists(folder(inventory.CurrentOutfit))), len(outfit))
+	verify.Equal(t, "the item at home", ann.lists(folder(inventory.Textures))[private.item].UUID("asset_id"), private.id)
+	verify.Equal(t, "the deleted item is in the trash", ann.lists(folder(inventory.Trash))[packed.item] != nil, true)
 	stored, err := home.Grid.Grid.Assets.Get(t.Context(), packed.id)
-	equal(t, "the asset that was sent again", err == nil && bytes.Equal(stored.Data, packed.data), true)
+	verify.Equal(t, "the asset that was sent again", err == nil && bytes.Equal(stored.Data, packed.data), true)
 }
 
 func TestThingsLeaveOnlyIfTheirMakerAllows(t *testing.T) {
@@ -182,18 +183,18 @@ func TestThingsLeaveOnlyIfTheirMakerAllows(t *testing.T) {
 	ann.Send(&msg.MoveInventoryItem{InventoryData: []msg.MoveInventoryItemInventoryData{{ItemID: painting, FolderID: ann.suitcase()}}})
 	ann.Eventually("the painting is packed", func() bool { return len(ann.lists(ann.suitcase())) == 1 })
 
-	ann.goTo(addressOf(away))
-	ann.alerted("stays on this grid")
-	equal(t, "prims abroad", len(ann.Region().Prims()), 0)
-	equal(t, "items abroad", len(ann.lists(ann.suitcase())), 0)
+	ann.GoTo(e2e.AddressOf(away))
+	ann.Alerted("stays on this grid")
+	verify.Equal(t, "prims abroad", len(ann.Region().Prims()), 0)
+	verify.Equal(t, "items abroad", len(ann.lists(ann.suitcase())), 0)
 	gift := local.gives(local.upload(uuid.Nil).item, ann)
-	ann.alerted("You will have it whenever you are here")
+	ann.Alerted("You will have it whenever you are here")
 
-	ann.goHome()
+	ann.GoHome()
 	ann.findsPicture(hat.picture, ann.ID)
-	equal(t, "the gift at home", ann.lists(ann.suitcase())[gift] != nil, false)
-	ann.goTo(addressOf(away))
-	equal(t, "the gift on her next visit", ann.lists(ann.suitcase())[gift] != nil, true)
+	verify.Equal(t, "the gift at home", ann.lists(ann.suitcase())[gift] != nil, false)
+	ann.GoTo(e2e.AddressOf(away))
+	verify.Equal(t, "the gift on her next visit", ann.lists(ann.suitcase())[gift] != nil, true)
 }
 
 func TestANotecardCarriesOutOnlyWhatMayLeave(t *testing.T) {
@@ -205,8 +206,8 @@ func TestANotecardCarriesOutOnlyWhatMayLeave(t *testing.T) {
 	card := format.Notecard{Text: "\U00100000\U00100001", Items: []inventory.Item{hers, his.PassedTo(ann.ID)}}
 	note := keep(t, home, ann.ID, ann.suitcase(), asset.Notecard, string(card.Bytes()))
 	visit, _ := m.expects(ann)
-	equal(t, "the notecard and her own script", m.reads(visit, note.AssetID) && m.reads(visit, hers.AssetID), true)
-	equal(t, "a script that is not for export", m.reads(visit, his.AssetID), false)
+	verify.Equal(t, "the notecard and her own script", m.reads(visit, note.AssetID) && m.reads(visit, hers.AssetID), true)
+	verify.Equal(t, "a script that is not for export", m.reads(visit, his.AssetID), false)
 }
 
 func TestBoxesWithinBoxesAreOpenedOnce(t *testing.T) {
@@ -226,8 +227,8 @@ func TestBoxesWithinBoxesAreOpenedOnce(t *testing.T) {
 		m.store(visit, inner, int(asset.Object), prim.WriteXML(box))
 	}
 	item := newItem(ann.ID.String(), ann.suitcase(), inner, int(asset.Object))
-	equal(t, "adding it", element("RESULT", m.inventoryForm(visit, "ADDITEM", item)), "True")
-	equal(t, "finding it", element("Name", m.inventory(visit, "GETITEM", "ID", item.Get("ID"))), "Thing")
+	verify.Equal(t, "adding it", element("RESULT", m.inventoryForm(visit, "ADDITEM", item)), "True")
+	verify.Equal(t, "finding it", element("Name", m.inventory(visit, "GETITEM", "ID", item.Get("ID"))), "Thing")
 }
 
 func TestAThingIsNotHeldInMemoryWithoutLimit(t *testing.T) {
@@ -241,7 +242,7 @@ func TestAThingIsNotHeldInMemoryWithoutLimit(t *testing.T) {
 	}
 	m.items = append(m.items, newItem(visit.text("agent_id"), m.suitcase, first, int(asset.Clothing)))
 	_, err := m.logsIn(visit, away, nil)
-	m.must(err)
+	verify.OK(m.t, err)
 	contains(t, "copying it", away.Grid.Grid.Assets.Secure(t.Context(), first), "more than 64 MiB")
 }
 
@@ -251,16 +252,16 @@ func TestWhatIsWithheldStaysAndIsNotLost(t *testing.T) {
 	home, away := sandbox(t, keepsObjects), sandbox(t, keepsObjects)
 	ann := join(home, "Ann Ash")
 	ann.Wear(ann.craft(ann.upload(uuid.Nil), uuid.Nil).item, chest)
-	ann.goTo(addressOf(away))
-	ann.alerted("lets no objects leave")
-	equal(t, "prims abroad", len(ann.Region().Prims()), 0)
+	ann.GoTo(e2e.AddressOf(away))
+	ann.Alerted("lets no objects leave")
+	verify.Equal(t, "prims abroad", len(ann.Region().Prims()), 0)
 	made := ann.craft(ann.upload(uuid.Nil), ann.suitcase())
-	ann.alerted("lets no such things leave")
+	ann.Alerted("lets no such things leave")
 
-	ann.goHome()
-	equal(t, "an empty item at home", ann.lists(ann.suitcase())[made.item] != nil, false)
-	ann.goTo(addressOf(away))
-	equal(t, "the object on her next visit", ann.lists(ann.suitcase())[made.item] != nil, true)
+	ann.GoHome()
+	verify.Equal(t, "an empty item at home", ann.lists(ann.suitcase())[made.item] != nil, false)
+	ann.GoTo(e2e.AddressOf(away))
+	verify.Equal(t, "the object on her next visit", ann.lists(ann.suitcase())[made.item] != nil, true)
 }
 
 func TestAProfileShowsOnlyItsOwnersTexturesAndToStrangersOnlyIfPublished(t *testing.T) {
@@ -271,25 +272,25 @@ func TestAProfileShowsOnlyItsOwnersTexturesAndToStrangersOnlyIfPublished(t *test
 	portrait, bobs := ann.upload(uuid.Nil), bob.upload(uuid.Nil)
 	script := keep(t, home, ann.ID, ann.suitcase(), asset.Script, "// secret")
 	show := func(id uuid.UUID, publish bool) int {
-		m.must(home.Grid.Grid.Profiles.Edit(t.Context(), agent.Identity{ID: ann.ID}, func(p *profile.Profile) { p.Picture, p.Publish = id, publish }))
+		verify.OK(m.t, home.Grid.Grid.Profiles.Edit(t.Context(), agent.Identity{ID: ann.ID}, func(p *profile.Profile) { p.Picture, p.Publish = id, publish }))
 		return anonymousRead(stranger, home, id)
 	}
-	equal(t, "published", show(portrait.id, true), http.StatusOK)
-	equal(t, "not published", show(portrait.id, false), http.StatusForbidden)
+	verify.Equal(t, "published", show(portrait.id, true), http.StatusOK)
+	verify.Equal(t, "not published", show(portrait.id, false), http.StatusForbidden)
 
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	request := &msg.AvatarPropertiesRequest{AgentData: msg.AvatarPropertiesRequestAgentData{AvatarID: ann.ID}}
 	copied := e2e.Ask[*msg.AvatarPropertiesReply](local.User, request, nil).PropertiesData.ImageID
 	local.downloads(picture{id: copied, data: portrait.data})
 
 	visit, _ := m.expects(ann)
-	equal(t, "by the visited grid", m.reads(visit, portrait.id), true)
+	verify.Equal(t, "by the visited grid", m.reads(visit, portrait.id), true)
 	for what, id := range map[string]uuid.UUID{"another's texture": bobs.id, "a script": script.AssetID} {
 		planted := newItem(ann.ID.String(), ann.suitcase(), id, int(asset.Texture))
 		planted.Set("BasePermissions", "2147483647")
 		planted.Set("CurrentPermissions", "2147483647")
-		equal(t, "an item for "+what, element("RESULT", m.inventoryForm(visit, "ADDITEM", planted)), "True")
-		equal(t, what, show(id, true), http.StatusForbidden)
+		verify.Equal(t, "an item for "+what, element("RESULT", m.inventoryForm(visit, "ADDITEM", planted)), "True")
+		verify.Equal(t, what, show(id, true), http.StatusForbidden)
 	}
 }
 
@@ -298,7 +299,7 @@ func TestAVisitorsGiftOutlastsTheirHome(t *testing.T) {
 	home, away := sandbox(t), sandbox(t)
 	ann, local := join(home, "Ann Ash"), join(away, "Lou Local")
 	present := ann.craft(ann.upload(uuid.Nil), ann.suitcase())
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	given := ann.gives(present.item, local)
 	home.Stop()
 	local.Rez(given, local.beside())
@@ -310,13 +311,13 @@ func TestAVisitorTidiesTheirSuitcase(t *testing.T) {
 	home, away := e2e.Start(t), e2e.Start(t)
 	ann := join(home, "Ann Ash")
 	moved, dropped, shelf := ann.upload(ann.suitcase()), ann.upload(ann.suitcase()), uuid.New()
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	ann.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: shelf, ParentID: ann.suitcase(), Type: -1, Name: "Shelf"}})
 	ann.Eventually("the folder is made", func() bool { return rows(t, away, "inventory_folders WHERE id = $1", shelf) == 1 })
 	ann.Send(&msg.MoveInventoryItem{InventoryData: []msg.MoveInventoryItemInventoryData{{ItemID: moved.item, FolderID: shelf, NewName: "Renamed"}}})
 	ann.Send(&msg.RemoveInventoryItem{InventoryData: []msg.RemoveInventoryItemInventoryData{{ItemID: dropped.item}}})
 	ann.Eventually("the top is empty", func() bool { return len(ann.lists(ann.suitcase())) == 0 })
-	ann.goHome()
-	equal(t, "the moved item", ann.lists(shelf)[moved.item].Text("name"), "Renamed")
-	equal(t, "the deleted one is in the trash", ann.lists(ann.Login.Folder(int(inventory.Trash)))[dropped.item] != nil, true)
+	ann.GoHome()
+	verify.Equal(t, "the moved item", ann.lists(shelf)[moved.item].Text("name"), "Renamed")
+	verify.Equal(t, "the deleted one is in the trash", ann.lists(ann.Login.Folder(int(inventory.Trash)))[dropped.item] != nil, true)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/memnet"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -154,7 +155,7 @@ func (v voyage) here() int {
 // hop outwaits every limit of a teleport.
 func (v voyage) hop() error {
 	to := v.grids[(v.here()+1+v.dice.IntN(len(v.grids)-1))%len(v.grids)]
-	handle, err := v.FindRegion(v.Ctx(), addressOf(to))
+	handle, err := v.FindRegion(v.Ctx(), e2e.AddressOf(to))
 	if err != nil {
 		return viewer.TeleportError(err.Error())
 	}
@@ -219,14 +220,14 @@ func (v voyage) holders() (grids []int) {
 }
 
 func (v voyage) leftNothing() {
-	equal(v.T, "visits", visitsOf(v.T, v.grids[0]), 0)
+	verify.Equal(v.T, "visits", visitsOf(v.T, v.grids[0]), 0)
 	for i, g := range v.grids {
 		for _, gauge := range []string{"skerry_avatars", "skerry_udp_circuits", "skerry_udp_queued_bytes", "skerry_regions_awake", "skerry_hypergrid_visitors"} {
-			equal(v.T, gauge, g.Metric(gauge), 0)
+			verify.Equal(v.T, gauge, g.Metric(gauge), 0)
 		}
-		equal(v.T, "people who seem online", rows(v.T, g, "presence"), 0)
+		verify.Equal(v.T, "people who seem online", rows(v.T, g, "presence"), 0)
 		if i > 0 {
-			equal(v.T, "her items abroad", rows(v.T, g, "inventory_items WHERE owner_id = $1", v.ID), 0)
+			verify.Equal(v.T, "her items abroad", rows(v.T, g, "inventory_items WHERE owner_id = $1", v.ID), 0)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func TestThereAndBackOverHTTPS(t *testing.T) {
 	t.Setenv("SSL_CERT_FILE", roots)
 	ann, local := join(home, "Ann Ash"), join(away, "Lou Local")
 	k := ann.pack(ann)
-	ann.goTo(away.URL + " Home")
+	ann.GoTo(away.URL + " Home")
 	ann.showsOff(k, local, home.URL)
-	ann.goHome()
+	ann.GoHome()
 }

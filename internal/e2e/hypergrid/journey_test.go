@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -36,7 +37,7 @@ func (u traveller) pack(witness traveller) kit {
 // showsOff checks all that someone on a visited grid should see of a traveller who has just come.
 func (u traveller) showsOff(k kit, local traveller, homeURL string) {
 	u.T.Helper()
-	equal(u.T, "the visitor's name", u.shownName(), u.Login.FirstName+"."+u.Login.LastName+" @"+hostOf(homeURL))
+	verify.Equal(u.T, "the visitor's name", u.shownName(), u.Login.FirstName+"."+u.Login.LastName+" @"+e2e.HostOf(homeURL))
 	local.Sees(u.ID, func(o viewer.Object) bool {
 		return o.Appearance != nil && slices.Equal(o.Appearance.VisualParam, k.shape)
 	})
@@ -52,21 +53,21 @@ func TestThereAndBackWithEverything(t *testing.T) {
 	ann, neighbour, local := join(home, "Ann Ash"), join(home, "Ned Near"), join(away, "Lou Local")
 	k := ann.pack(neighbour)
 
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	neighbour.Loses(ann.ID)
 	local.seesDressed(ann, k.bakes) // without her baking again
 	ann.showsOff(k, local, home.URL)
 	souvenir := ann.craft(local.upload(uuid.Nil), uuid.Nil)
 
-	ann.goHome()
+	ann.GoHome()
 	local.Loses(ann.ID)
-	equal(t, "her name at home", ann.shownName(), "Ann Ash")
+	verify.Equal(t, "her name at home", ann.shownName(), "Ann Ash")
 	neighbour.findsPicture(k.worn.picture, ann.ID)
 	neighbour.seesDressed(ann, k.bakes)
 
 	// Each grid keeps what it got, without the other.
 	away.Stop()
-	equal(t, "the souvenir is in the suitcase", ann.lists(ann.suitcase())[souvenir.item] != nil, true)
+	verify.Equal(t, "the souvenir is in the suitcase", ann.lists(ann.suitcase())[souvenir.item] != nil, true)
 	ann.Rez(souvenir.item, ann.beside())
 	neighbour.findsPicture(souvenir.picture, uuid.Nil)
 	home.Stop()
@@ -77,7 +78,7 @@ func TestThereAndBackWithEverything(t *testing.T) {
 	cube := later.Region().Prims()[0]
 	creator := later.Select(cube).CreatorID
 	name := e2e.Ask[*msg.UUIDNameReply](later.User, &msg.UUIDNameRequest{UUIDNameBlock: []msg.UUIDNameRequestUUIDNameBlock{{ID: creator}}}, nil)
-	equal(t, "its maker", name.UUIDNameBlock[0].FirstName, "Ann.Ash")
+	verify.Equal(t, "its maker", name.UUIDNameBlock[0].FirstName, "Ann.Ash")
 }
 
 func TestOnwardByAThirdGridAndHome(t *testing.T) {
@@ -85,17 +86,17 @@ func TestOnwardByAThirdGridAndHome(t *testing.T) {
 	home, second, third := sandbox(t), sandbox(t), sandbox(t)
 	ann, local := join(home, "Ann Ash"), join(third, "Lou Local")
 	k := ann.pack(ann)
-	ann.goTo(addressOf(second))
+	ann.GoTo(e2e.AddressOf(second))
 	made := ann.craft(ann.upload(uuid.Nil), uuid.Nil)
-	ann.goTo(addressOf(third))
+	ann.GoTo(e2e.AddressOf(third))
 	ann.showsOff(k, local, home.URL)
 	ann.dress() // needs her current outfit folder, and her clothes
 	second.Stop()
 	ann.Rez(made.item, ann.beside())
 	local.findsPicture(made.picture, uuid.Nil)
-	ann.goHome()
+	ann.GoHome()
 	ann.findsPicture(k.worn.picture, ann.ID)
-	equal(t, "hops that a Skerry's gatekeeper took", home.Metric(`skerry_hypergrid_step_seconds_count{result="done",step="admit"`), 2)
+	verify.Equal(t, "hops that a Skerry's gatekeeper took", home.Metric(`skerry_hypergrid_step_seconds_count{result="done",step="admit"`), 2)
 }
 
 func TestStraightBackAndForth(t *testing.T) {
@@ -106,9 +107,9 @@ func TestStraightBackAndForth(t *testing.T) {
 	ann := join(home, "Ann Ash")
 	k := ann.pack(ann)
 	for i := range 6 {
-		ann.goTo(hostOf(away.URL) + []string{":Home", ":East"}[i%2])
+		ann.GoTo(e2e.HostOf(away.URL) + []string{":Home", ":East"}[i%2])
 		ann.findsPicture(k.worn.picture, ann.ID)
-		ann.goTo(hostOf(home.URL) + []string{":North", ":Home"}[i%2])
+		ann.GoTo(e2e.HostOf(home.URL) + []string{":North", ":Home"}[i%2])
 		ann.findsPicture(k.worn.picture, ann.ID)
 	}
 	ann.Eventually("no visitor is left", func() bool { return away.Metric("skerry_hypergrid_visitors") == 0 })
@@ -123,24 +124,24 @@ func TestRegionsOfDifferentSizesAtNearbyPlaces(t *testing.T) {
 	place("Twin", 0, 0, 256)
 	wide := place("Wide", 1, 0, 768)
 	ann := join(home, "Ann Ash")
-	contains(t, "a region at the same place", ann.tryGoTo(hostOf(away.URL)+":Twin"), hostOf(away.URL), "same place")
+	contains(t, "a region at the same place", ann.TryGoTo(e2e.HostOf(away.URL)+":Twin"), e2e.HostOf(away.URL), "same place")
 
 	// A viewer names the cell that it clicked, and a position within that.
-	handle, err := ann.FindRegion(ann.Ctx(), hostOf(away.URL)+":Wide")
+	handle, err := ann.FindRegion(ann.Ctx(), e2e.HostOf(away.URL)+":Wide")
 	ann.Must(err)
 	ann.Must(ann.Teleport(ann.Ctx(), handle+uint64(atlas.Cell{X: 1, Y: 1}.Handle()), mgl32.Vec3{100, 110, 90}))
-	equal(t, "the region", ann.Region().Handle, uint64(wide.Handle()))
-	equal(t, "its size", ann.Region().Size, 768)
-	equal(t, "the position", ann.Self().Position.Vec2(), mgl32.Vec2{356, 366})
-	ann.goHome()
-	equal(t, "the region", ann.Region().Handle, uint64(home.Home.Handle()))
+	verify.Equal(t, "the region", ann.Region().Handle, uint64(wide.Handle()))
+	verify.Equal(t, "its size", ann.Region().Size, 768)
+	verify.Equal(t, "the position", ann.Self().Position.Vec2(), mgl32.Vec2{356, 366})
+	ann.GoHome()
+	verify.Equal(t, "the region", ann.Region().Handle, uint64(home.Home.Handle()))
 }
 
 func TestAddressesAsTyped(t *testing.T) {
 	t.Parallel()
 	home, away := e2e.Start(t), e2e.Start(t)
 	away.AddRegion("Far Shore", 5, 5, 256)
-	ann, host := join(home, "Ann Ash"), hostOf(away.URL)
+	ann, host := join(home, "Ann Ash"), e2e.HostOf(away.URL)
 	want, err := ann.FindRegion(ann.Ctx(), host+":Far Shore")
 	ann.Must(err)
 	for _, typed := range []string{
@@ -149,26 +150,26 @@ func TestAddressesAsTyped(t *testing.T) {
 	} {
 		got, err := ann.FindRegion(ann.Ctx(), typed)
 		ann.Must(err)
-		equal(t, typed, got, want)
+		verify.Equal(t, typed, got, want)
 	}
-	ann.goTo("http://" + host + "/")
-	equal(t, "the default region", ann.Region().Name(), "Home")
-	_, err = ann.FindRegion(ann.Ctx(), hostOf(home.URL)+":Nowhere")
+	ann.GoTo("http://" + host + "/")
+	verify.Equal(t, "the default region", ann.Region().Name(), "Home")
+	_, err = ann.FindRegion(ann.Ctx(), e2e.HostOf(home.URL)+":Nowhere")
 	contains(t, "an unknown name", err, "no region")
-	ann.alerted(hostOf(home.URL) + " did not find the region")
+	ann.Alerted(e2e.HostOf(home.URL) + " did not find the region")
 }
 
 func TestALandmarkLeadsBackToAnotherGrid(t *testing.T) {
 	t.Parallel()
 	home, away := e2e.Start(t), e2e.Start(t)
 	ann := join(home, "Ann Ash")
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	const landmark = 3
 	item := e2e.Ask[*msg.UpdateCreateInventoryItem](ann.User, &msg.CreateInventoryItem{InventoryBlock: msg.CreateInventoryItemInventoryBlock{
 		FolderID: ann.Login.Folder(landmark), Type: landmark, InvType: landmark, Name: "There",
 	}}, nil).InventoryData[0]
-	ann.goHome()
+	ann.GoHome()
 	ann.Must(ann.Travel(ann.Ctx(), &msg.TeleportLandmarkRequest{Info: msg.TeleportLandmarkRequestInfo{LandmarkID: item.AssetID}}))
-	equal(t, "the region", ann.Region().Handle, uint64(away.Home.Handle()))
-	equal(t, "the position", ann.Self().Position.Vec2(), mgl32.Vec2{124, 130})
+	verify.Equal(t, "the region", ann.Region().Handle, uint64(away.Home.Handle()))
+	verify.Equal(t, "the position", ann.Self().Position.Vec2(), mgl32.Vec2{124, 130})
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // Each request is at a limit of docs/limits.md, and then one past it.
@@ -15,7 +17,7 @@ func TestTheEdgesOfAnotherGridsRequests(t *testing.T) {
 	agent, _ := m.expects(join(home, "Ann Ash"))
 	post := func(at, kind, body string) string {
 		status, answer := fetch(m.http, http.MethodPost, at, http.Header{"Content-Type": {kind}}, []byte(body))
-		equal(t, answer, status != 0, true)
+		verify.Equal(t, answer, status != 0, true)
 		return answer
 	}
 	stranger := `{"agent_id":"` + uuid.NewString() + `","session_id":"` + uuid.NewString() + `","caps_path":"` + uuid.NewString() + `"`

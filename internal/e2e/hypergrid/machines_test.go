@@ -33,18 +33,18 @@ func TestJourneysBetweenGridsOfSeveralMachines(t *testing.T) {
 	k := ann.pack(ann)
 
 	// Her stay begins on one machine, and goes on on the other.
-	ann.goTo(hostOf(away.URL) + ":East")
+	ann.GoTo(e2e.HostOf(away.URL) + ":East")
 	ann.Eventually("she sees over the border", func() bool { return len(ann.Regions()) >= 2 })
 	ann.Must(ann.Teleport(ann.Ctx(), uint64(away.Home.Handle()), mgl32.Vec3{124, 130, 30}))
 	ann.showsOff(k, local, home.URL)
 	made := ann.craft(ann.upload(uuid.Nil), uuid.Nil)
-	ann.goHome()
+	ann.GoHome()
 	ann.Eventually("her stay is over", func() bool { return away.Metric("skerry_hypergrid_visitors") == 0 })
 	ann.Rez(made.item, ann.beside())
 	ann.findsPicture(made.picture, uuid.Nil)
-	ann.goTo("East")
+	ann.GoTo("East")
 	ann.findsPicture(k.worn.picture, ann.ID)
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	ann.Must(ann.Logout(ann.Ctx()))
 	local.Eventually("her home is told", func() bool { return visitsOf(t, home) == 0 })
 }

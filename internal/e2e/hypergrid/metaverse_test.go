@@ -32,7 +32,7 @@ func tour(t *testing.T, traveller string, home stop, away ...stop) {
 		Traveller, Shown string
 		Stops            []stop
 		Images           [][]byte
-	}{traveller, strings.Replace(traveller, " ", ".", 1) + " @" + hostOf(home.LoginURL), append(away, home), nil}
+	}{traveller, strings.Replace(traveller, " ", ".", 1) + " @" + e2e.HostOf(home.LoginURL), append(away, home), nil}
 	hasBakes := home.HasBakes
 	for i := range input.Stops {
 		hasBakes = hasBakes && input.Stops[i].HasBakes

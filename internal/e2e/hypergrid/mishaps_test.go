@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -72,8 +73,8 @@ func TestABadGridLeavesTheTravellerInPlace(t *testing.T) {
 		{answerTo("foreignagent", http.StatusOK, `{"reason":"Closed\nfor `+strings.Repeat("ever ", 500)+`"}`), "let you in: Closed for ever"},
 	} {
 		m.change(func() { m.tamper = mishap.tamper })
-		contains(t, mishap.words, ann.Teleport(ann.Ctx(), handle, ann.beside()), "The grid "+hostOf(m.url)+" did not "+mishap.words)
-		equal(t, "visits after "+mishap.words, visitsOf(t, home), 0)
+		contains(t, mishap.words, ann.Teleport(ann.Ctx(), handle, ann.beside()), "The grid "+e2e.HostOf(m.url)+" did not "+mishap.words)
+		verify.Equal(t, "visits after "+mishap.words, visitsOf(t, home), 0)
 	}
 
 	// This grid takes the agent, but the viewer finds nobody at the port that it named.
@@ -83,8 +84,8 @@ func TestABadGridLeavesTheTravellerInPlace(t *testing.T) {
 			return deaf(w, r, body) || refuse(w, r, body)
 		}
 	})
-	contains(t, "no arrival", ann.Teleport(ann.Ctx(), handle, ann.beside()), hostOf(m.url)+" did not see your viewer arrive")
-	equal(t, "what that grid may still read", m.reads(m.next(m.agents), k.packed.picture.id), false)
+	contains(t, "no arrival", ann.Teleport(ann.Ctx(), handle, ann.beside()), e2e.HostOf(m.url)+" did not see your viewer arrive")
+	verify.Equal(t, "what that grid may still read", m.reads(m.next(m.agents), k.packed.picture.id), false)
 	neighbour.findsPicture(k.worn.picture, ann.ID)
 	ann.Say("still here")
 	neighbour.Hears("still here")
@@ -109,13 +110,13 @@ func TestAStalledGridDelaysNobodyElseAndCanBeGivenUp(t *testing.T) {
 		}
 	})
 	failed := make(chan error)
-	go func() { failed <- ann.tryGoTo(m.address()) }()
+	go func() { failed <- ann.TryGoTo(m.address()) }()
 	m.next(stalled)
 	join(home, "Bob Birch").Say("hello")
 	ann.Hears("hello")
 	ann.Send(&msg.TeleportCancel{})
 	contains(t, "giving up", <-failed, "cancelled")
-	equal(t, "visits", visitsOf(t, home), 0)
+	verify.Equal(t, "visits", visitsOf(t, home), 0)
 }
 
 func TestLandmarksThatLeadNowhere(t *testing.T) {
@@ -125,7 +126,7 @@ func TestLandmarksThatLeadNowhere(t *testing.T) {
 	gone.Stop()
 	ann := join(home, "Ann Ash")
 	for gatekeeper, words := range map[string]string{
-		"not an address": "landmark cannot be read", goneURL: hostOf(goneURL) + " did not describe the region: it cannot be reached", home.URL: "no region",
+		"not an address": "landmark cannot be read", goneURL: e2e.HostOf(goneURL) + " did not describe the region: it cannot be reached", home.URL: "no region",
 	} {
 		landmark := atlas.Landmark{Spot: atlas.Spot{Region: uuid.New()}, Gatekeeper: gatekeeper}
 		item := keep(t, home, ann.ID, uuid.Nil, asset.Landmark, string(landmark.Encode()))

@@ -20,6 +20,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp"
@@ -75,7 +76,7 @@ func fetch(client *http.Client, method, at string, header http.Header, body []by
 func (m *mock) sendJSON(method, at string, d document) string {
 	var body bytes.Buffer
 	packer := gzip.NewWriter(&body)
-	m.must(errors.Join(json.NewEncoder(packer).Encode(d), packer.Close()))
+	verify.OK(m.t, errors.Join(json.NewEncoder(packer).Encode(d), packer.Close()))
 	_, answer := fetch(m.http, method, at, http.Header{"Content-Type": {"application/json"}, "X-Content-Encoding": {"gzip"}}, body.Bytes())
 	return answer
 }
@@ -108,7 +109,7 @@ func (m *mock) expects(u traveller) (agent, update document) {
 	u.Must(err)
 	u.arrivesAtMock(&msg.TeleportLocationRequest{Info: msg.TeleportLocationRequestInfo{RegionHandle: handle, Position: mgl32.Vec3{1, 2, 3}}})
 	agent = m.next(m.agents)
-	equal(m.t, "the home vouches for the viewer", m.verifies(agent, "verify_client", "127.0.0.1"), true)
+	verify.Equal(m.t, "the home vouches for the viewer", m.verifies(agent, "verify_client", "127.0.0.1"), true)
 	return agent, m.next(m.updates)
 }
 
@@ -123,7 +124,7 @@ func onward(agent document, gatekeeper string, region xmlrpc.Fields) document {
 	delete(next, "service_session_id")
 	maps.Copy(next, document{
 		"caps_path": uuid.NewString(), "start_pos": "<124, 130, 30>", "teleport_flags": "32", "gatekeeper_serveruri": gatekeeper,
-		"first_name": agent.text("first_name") + "." + agent.text("last_name"), "last_name": "@" + hostOf(agent.service("HomeURI")),
+		"first_name": agent.text("first_name") + "." + agent.text("last_name"), "last_name": "@" + e2e.HostOf(agent.service("HomeURI")),
 		"destination_uuid": region["uuid"], "destination_x": region["x"], "destination_y": region["y"],
 	})
 	return next
@@ -189,14 +190,14 @@ func (m *mock) sendsOn(u traveller, agent document, to *e2e.Grid, attachments ..
 		"simulation_service_supported_min": 0.30000001192092896, "simulation_service_supported_max": 0.800000011920929,
 		"simulation_service_accepted_min": 0.30000001192092896, "simulation_service_accepted_max": 0.800000011920929,
 	})
-	equal(m.t, "the version is settled", strings.Contains(access, `"success":true`), true)
-	m.must(m.post(agent.service("HomeURI"), "homeagent", next))
+	verify.Equal(m.t, "the version is settled", strings.Contains(access, `"success":true`), true)
+	verify.OK(m.t, m.post(agent.service("HomeURI"), "homeagent", next))
 	handle := number(region["x"])<<32 | number(region["y"])
 	m.events <- fmt.Sprintf(`<map><key>message</key><string>TeleportFinish</string><key>body</key><map><key>Info</key><array><map>`+
 		`<key>SimIP</key><binary>fwAAAQ==</binary><key>SimPort</key><integer>%s</integer><key>RegionHandle</key><binary>%s</binary>`+
 		`<key>SeedCapability</key><string>%s</string></map></array></map></map>`,
 		region["internal_port"], base64.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, handle)), seedURL(region, next))
-	equal(m.t, "the region has the avatar", m.put(region, m.update(next, attachments...)), true)
+	verify.Equal(m.t, "the region has the avatar", m.put(region, m.update(next, attachments...)), true)
 	m.change(func() { m.avatars[agent.text("agent_id")] = false })
 	u.Eventually("the viewer is there", func() bool {
 		return u.Region().Handle == handle && u.Self().ID != 0 && u.Region().Capability("ViewerAsset") != ""
@@ -240,7 +241,7 @@ func (m *mock) logsIn(agent document, to *e2e.Grid, edit func(*viewer.Options), 
 		return traveller{}, err
 	}
 	m.t.Cleanup(v.Close)
-	equal(m.t, "the region has the avatar", <-arrived, true)
+	verify.Equal(m.t, "the region has the avatar", <-arrived, true)
 	return traveller{&e2e.User{Viewer: v, T: m.t}}, nil
 }
 
@@ -274,7 +275,7 @@ func (m *mock) asset(agent document, id uuid.UUID) (status int, data []byte) {
 func (m *mock) store(agent document, id uuid.UUID, assetType int, data []byte) {
 	m.t.Helper()
 	status, _ := fetch(m.http, http.MethodPost, agent.service("AssetServerURI")+"assets/", nil, []byte(assetDocument(id, assetType, data)))
-	equal(m.t, "the status of an upload", status, http.StatusOK)
+	verify.Equal(m.t, "the status of an upload", status, http.StatusOK)
 }
 
 // inventory takes the method, and then names and values.

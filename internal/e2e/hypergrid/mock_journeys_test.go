@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -25,22 +26,22 @@ func TestOurResidentGoesByTheMockToAnotherSkerryAndHome(t *testing.T) {
 
 	attachment, _ := update["attach_objects"].([]any)[0].(map[string]any)
 	objects, err := prim.ReadXML([]byte(document(attachment).text("sog")))
-	m.must(err)
-	equal(t, "the attachment's maker", objects[0].Root().CreatorData, home.URL+"/;Ann Ash")
+	verify.OK(m.t, err)
+	verify.Equal(t, "the attachment's maker", objects[0].Root().CreatorData, home.URL+"/;Ann Ash")
 	for _, p := range []picture{k.worn.picture, k.packed.picture} {
 		_, data := m.asset(agent, p.id)
-		equal(t, "a picture's bytes", bytes.Equal(data, p.data), true)
+		verify.Equal(t, "a picture's bytes", bytes.Equal(data, p.data), true)
 	}
 	status, _ := m.asset(agent, k.bakes[0])
-	equal(t, "a bake", status, http.StatusOK)
+	verify.Equal(t, "a bake", status, http.StatusOK)
 	_, data := m.asset(agent, uuid.MustParse(element("AssetID", m.inventory(agent, "GETITEM", "ID", k.packed.item.String()))))
-	equal(t, "the packed object's maker", element("CreatorData", string(data)), home.URL+"/;Ann Ash")
+	verify.Equal(t, "the packed object's maker", element("CreatorData", string(data)), home.URL+"/;Ann Ash")
 
 	// OpenSimulator sends the item first, then the object, and its picture last.
 	cube, painted := newCube(agent.text("agent_id"))
 	objectID := uuid.New()
 	item := newItem(agent.text("agent_id"), uuid.MustParse(element("ID", m.inventory(agent, "GETFOLDERFORTYPE", "TYPE", "6"))), objectID, int(asset.Object))
-	equal(t, "adding an item", element("RESULT", m.inventoryForm(agent, "ADDITEM", item)), "True")
+	verify.Equal(t, "adding an item", element("RESULT", m.inventoryForm(agent, "ADDITEM", item)), "True")
 	m.store(agent, objectID, int(asset.Object), prim.WriteXML(cube))
 	m.store(agent, painted.id, int(asset.Texture), painted.data)
 
@@ -48,7 +49,7 @@ func TestOurResidentGoesByTheMockToAnotherSkerryAndHome(t *testing.T) {
 	local.findsPicture(k.worn.picture, ann.ID)
 	ann.Rez(uuid.MustParse(item.Get("ID")), ann.beside())
 	local.findsPicture(painted, uuid.Nil)
-	ann.goHome()
+	ann.GoHome()
 	ann.findsPicture(k.worn.picture, ann.ID)
 }
 
@@ -74,28 +75,28 @@ func TestTheMocksResidentVisitsAndGoesHome(t *testing.T) {
 	local, agent := join(away, "Lou Local"), m.resident(away)
 	attachment, k := packMona(m, agent)
 	mona, err := m.logsIn(agent, away, nil, attachment)
-	m.must(err)
+	verify.OK(m.t, err)
 
 	// The mock, like OpenSimulator, does not hand over bakes.
 	seen := local.Sees(mona.ID, func(o viewer.Object) bool { return o.Appearance != nil })
 	mona.Send(&msg.AgentSetAppearance{})
-	equal(t, "the bake that is asked for", e2e.Await[*msg.RebakeAvatarTextures](mona.User, nil).TextureData.TextureID, seen.Bakes()[0])
+	verify.Equal(t, "the bake that is asked for", e2e.Await[*msg.RebakeAvatarTextures](mona.User, nil).TextureData.TextureID, seen.Bakes()[0])
 	mona.showsOff(k, local, m.url)
 
 	souvenir := mona.craft(local.upload(uuid.Nil), uuid.Nil)
 	mona.arrivesAtMock(&msg.TeleportLandmarkRequest{})
-	equal(t, "where her home is to send her", m.next(m.agents).text("gatekeeper_serveruri"), m.url)
-	equal(t, "her attachments", len(m.next(m.updates)["attach_objects"].([]any)), 1)
+	verify.Equal(t, "where her home is to send her", m.next(m.agents).text("gatekeeper_serveruri"), m.url)
+	verify.Equal(t, "her attachments", len(m.next(m.updates)["attach_objects"].([]any)), 1)
 	m.change(func() {
 		item := m.items[len(m.items)-1]
-		equal(t, "the new item", item.Get("ID")+" in "+item.Get("Folder"), souvenir.item.String()+" in "+m.suitcase.String())
-		equal(t, "its object came", m.assets[item.Get("AssetID")] != "", true)
-		equal(t, "its picture's maker", element("CreatorID", m.assets[souvenir.picture.id.String()]), local.ID.String()+";"+away.URL+"/;Lou Local")
+		verify.Equal(t, "the new item", item.Get("ID")+" in "+item.Get("Folder"), souvenir.item.String()+" in "+m.suitcase.String())
+		verify.Equal(t, "its object came", m.assets[item.Get("AssetID")] != "", true)
+		verify.Equal(t, "its picture's maker", element("CreatorID", m.assets[souvenir.picture.id.String()]), local.ID.String()+";"+away.URL+"/;Lou Local")
 	})
 	local.Loses(mona.ID)
 	local.Eventually("her suitcase is forgotten", func() bool { return rows(t, away, "inventory_items WHERE owner_id = $1", mona.ID) == 0 })
 	m.change(func() {
-		equal(t, "she was logged out at home", strings.Contains(strings.Join(m.calls, " "), "logout"), false)
+		verify.Equal(t, "she was logged out at home", strings.Contains(strings.Join(m.calls, " "), "logout"), false)
 	})
 }
 
@@ -104,10 +105,10 @@ func TestWhatAVisitorGainsWaitsWhileTheirHomeIsDown(t *testing.T) {
 	m, away := newMock(t), sandbox(t)
 	agent := m.resident(away)
 	mona, err := m.logsIn(agent, away, nil)
-	m.must(err)
+	verify.OK(m.t, err)
 	m.change(func() { m.tamper = answerAll(http.StatusServiceUnavailable, "") })
 	made := mona.craft(mona.upload(uuid.Nil), uuid.Nil)
-	contains(t, "going home", mona.Travel(mona.Ctx(), &msg.TeleportLandmarkRequest{}), hostOf(m.url), "where your home is")
+	contains(t, "going home", mona.Travel(mona.Ctx(), &msg.TeleportLandmarkRequest{}), e2e.HostOf(m.url), "where your home is")
 	mona.Must(mona.Logout(mona.Ctx()))
 	away.Restart()
 
@@ -115,12 +116,12 @@ func TestWhatAVisitorGainsWaitsWhileTheirHomeIsDown(t *testing.T) {
 	again := m.resident(away)
 	again["agent_id"] = agent["agent_id"]
 	mona, err = m.logsIn(again, away, nil)
-	m.must(err)
+	verify.OK(m.t, err)
 	mona.Must(mona.Logout(mona.Ctx()))
 	away.Stop()
 	m.change(func() {
-		equal(t, "the items at home", len(m.items), 2)
-		equal(t, "the picture at home", m.assets[made.picture.id.String()] != "", true)
-		equal(t, "the last call", m.calls[len(m.calls)-1], "logout_agent")
+		verify.Equal(t, "the items at home", len(m.items), 2)
+		verify.Equal(t, "the picture at home", m.assets[made.picture.id.String()] != "", true)
+		verify.Equal(t, "the last call", m.calls[len(m.calls)-1], "logout_agent")
 	})
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp"
 )
@@ -85,7 +86,7 @@ func unstartedMock(t *testing.T) *mock {
 		avatars: map[string]bool{}, arrivals: make(chan struct{}, 8),
 	}
 	socket, err := lludp.Listen(netip.MustParseAddrPort("127.0.0.1:0"))
-	m.must(err)
+	verify.OK(m.t, err)
 	endpoint := lludp.NewEndpoint(socket, lludp.Config{Admit: m.admit})
 	t.Cleanup(func() { _ = endpoint.Close() })
 	m.port = endpoint.Addr().Port()
@@ -103,14 +104,7 @@ func clientAt(t *testing.T, ip string) *http.Client {
 	return &http.Client{Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}}
 }
 
-func (m *mock) must(err error) {
-	m.t.Helper()
-	if err != nil {
-		m.t.Fatal(err)
-	}
-}
-
-func (m *mock) address() string { return hostOf(m.url) + ":Mockery" }
+func (m *mock) address() string { return e2e.HostOf(m.url) + ":Mockery" }
 
 func (m *mock) change(edit func()) {
 	m.mu.Lock()
@@ -204,7 +198,7 @@ func (m *mock) serveCall(w http.ResponseWriter, body []byte) {
 	case "get_region", "get_home_region":
 		answer["x"], answer["y"], answer["region_name"], answer["position"] = mockX, mockY, "Mockery", "&lt;128, 128, 26.034678&gt;"
 		answer["hostname"], answer["internal_port"], answer["server_uri"] = "127.0.0.1", m.port, m.url
-		answer["result"], answer["http_port"] = "true", strings.TrimPrefix(hostOf(m.url), "127.0.0.1:")
+		answer["result"], answer["http_port"] = "true", strings.TrimPrefix(e2e.HostOf(m.url), "127.0.0.1:")
 	case "verify_agent":
 		answer = map[string]any{"result": fmt.Sprint(m.keys[call["sessionID"]] == call["token"])}
 	case "verify_client":

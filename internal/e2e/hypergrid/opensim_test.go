@@ -1,7 +1,6 @@
 package hypergrid_test
 
 import (
-	"context"
 	"strings"
 	"testing"
 	"time"
@@ -11,27 +10,13 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/internal/viewer"
 )
 
 func lenient(t testing.TB, url, name string, start ...string) traveller {
 	t.Helper()
-	u := traveller{e2e.Lenient(t, url, name, strings.Join(start, ""))}
-	t.Cleanup(u.leave)
-	return u
-}
-
-// leave does not insist on an answer, which OpenSimulator often fails to give.
-func (u traveller) leave() {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
-	_ = u.Logout(ctx)
-}
-
-// linger waits until the viewer has been told to forget the grid that it left. OpenSimulator would
-// otherwise close the connection of someone who has just come back.
-func (u traveller) linger() {
-	u.T.Helper()
-	u.Eventually("the old region is gone", func() bool { return len(u.Regions()) == 1 })
+	return traveller{e2e.Lenient(t, viewer.Options{LoginURL: url, Name: name, Start: strings.Join(start, "")})}
 }
 
 func TestOurResidentVisitsOpenSimulator(t *testing.T) {
@@ -39,10 +24,10 @@ func TestOurResidentVisitsOpenSimulator(t *testing.T) {
 	home.AddUser("Ann Ash")
 	ann, local, neighbour := lenient(t, home.URL, "Ann Ash"), lenient(t, e2e.GridURL(address), "Otto Open"), join(home, "Ned Near")
 	k := ann.pack(neighbour)
-	ann.goTo(address)
+	ann.GoTo(address)
 	ann.showsOff(k, local, home.URL)
 	souvenir := ann.craft(local.upload(uuid.Nil), uuid.Nil)
-	ann.goHome()
+	ann.GoHome()
 	neighbour.findsPicture(k.worn.picture, ann.ID)
 	ann.Rez(souvenir.item, ann.beside())
 	neighbour.findsPicture(souvenir.picture, uuid.Nil)
@@ -52,12 +37,12 @@ func TestOpenSimulatorsResidentVisitsUs(t *testing.T) {
 	address, away := e2e.OpenSims(t, 1)[0], sandbox(t)
 	olga, neighbour, local := lenient(t, e2e.GridURL(address), "Olga Open"), lenient(t, e2e.GridURL(address), "Otto Open"), join(away, "Lou Local")
 	k := olga.pack(neighbour)
-	olga.goTo(addressOf(away))
+	olga.GoTo(e2e.AddressOf(away))
 	olga.showsOff(k, local, e2e.GridURL(address))
 	olga.dress() // needs her current outfit folder, which is outside her suitcase
 	souvenir := olga.craft(local.upload(uuid.Nil), uuid.Nil)
-	olga.linger()
-	olga.goHome()
+	olga.Linger()
+	olga.GoHome()
 	away.Stop()
 	neighbour.findsPicture(k.worn.picture, olga.ID)
 	olga.Rez(souvenir.item, olga.beside())
@@ -69,11 +54,11 @@ func TestOurResidentGoesByOpenSimulatorToAnotherSkerry(t *testing.T) {
 	home.AddUser("Ann Ash")
 	ann, local := lenient(t, home.URL, "Ann Ash"), join(third, "Lou Local")
 	k := ann.pack(ann)
-	ann.goTo(address)
+	ann.GoTo(address)
 	ann.findsPicture(k.worn.picture, ann.ID)
-	ann.goTo(addressOf(third))
+	ann.GoTo(e2e.AddressOf(third))
 	ann.showsOff(k, local, home.URL)
-	ann.goHome()
+	ann.GoHome()
 	ann.findsPicture(k.worn.picture, ann.ID)
 }
 
@@ -81,8 +66,8 @@ func TestOpenSimulatorsResidentGoesFromSkerryToSkerry(t *testing.T) {
 	address, second, third := e2e.OpenSims(t, 1)[0], sandbox(t), sandbox(t)
 	olga, neighbour, local := lenient(t, e2e.GridURL(address), "Olga Open"), lenient(t, e2e.GridURL(address), "Otto Open"), join(third, "Lou Local")
 	k := olga.pack(neighbour)
-	olga.goTo(addressOf(second))
-	olga.goTo(addressOf(third))
+	olga.GoTo(e2e.AddressOf(second))
+	olga.GoTo(e2e.AddressOf(third))
 	olga.showsOff(k, local, e2e.GridURL(address))
 	olga.Must(olga.Logout(olga.Ctx()))
 	neighbour.Eventually("her home is told", func() bool { return third.Metric(`skerry_hypergrid_step_seconds_count{result="done",step="call"`) == 1 })
@@ -95,7 +80,7 @@ func TestLoggingInStraightToOpenSimulator(t *testing.T) {
 	first.Must(first.Logout(first.Ctx()))
 	ann, local := lenient(t, home.URL, "Ann Ash", "uri:"+address+"&100&110&30"), lenient(t, e2e.GridURL(address), "Otto Open")
 	ann.showsOff(k, local, home.URL)
-	ann.leave()
+	ann.Quit()
 	local.Eventually("her home is told", func() bool { return visitsOf(t, home) == 0 })
 }
 
@@ -113,16 +98,16 @@ func TestLargeRegionsSideBySideWithOpenSimulator(t *testing.T) {
 		handle  uint64
 		size    uint32
 	}{
-		{ann, address, otto.Region().Handle, 512}, {otto, hostOf(home.URL) + ":Wide", uint64(wide.Handle()), 768},
-		{ann, hostOf(home.URL) + ":Wide", uint64(wide.Handle()), 768}, {otto, address, otto.Region().Handle, 512},
+		{ann, address, otto.Region().Handle, 512}, {otto, e2e.HostOf(home.URL) + ":Wide", uint64(wide.Handle()), 768},
+		{ann, e2e.HostOf(home.URL) + ":Wide", uint64(wide.Handle()), 768}, {otto, address, otto.Region().Handle, 512},
 	} {
-		trip.who.linger()
+		trip.who.Linger()
 		handle, err := trip.who.FindRegion(trip.who.Ctx(), trip.address)
 		trip.who.Must(err)
 		trip.who.Must(trip.who.Teleport(trip.who.Ctx(), handle, mgl32.Vec3{400, 300, 90}))
-		equal(t, "the region", trip.who.Region().Handle, trip.handle)
-		equal(t, "its size", trip.who.Region().Size, trip.size)
-		equal(t, "the position", trip.who.Self().Position.Vec2().ApproxEqualThreshold(mgl32.Vec2{400, 300}, 0.01), true)
+		verify.Equal(t, "the region", trip.who.Region().Handle, trip.handle)
+		verify.Equal(t, "its size", trip.who.Region().Size, trip.size)
+		verify.Equal(t, "the position", trip.who.Self().Position.Vec2().ApproxEqualThreshold(mgl32.Vec2{400, 300}, 0.01), true)
 	}
 }
 
@@ -130,10 +115,10 @@ func TestOpenSimulatorSaysWhoHasArrivedAndDropsWhoLogsInAgain(t *testing.T) {
 	address, home, second := e2e.OpenSims(t, 1)[0], e2e.Start(t), e2e.Start(t)
 	account := home.AddUser("Ann Ash")
 	ann, local := lenient(t, home.URL, "Ann Ash"), lenient(t, e2e.GridURL(address), "Otto Open")
-	ann.goTo(addressOf(second))
-	ann.goTo(address)
+	ann.GoTo(e2e.AddressOf(second))
+	ann.GoTo(address)
 	began := time.Now()
-	eventually(t, "the second grid's visit is over", func() bool { return visitsOf(t, home) == 1 })
+	e2e.Eventually(t, "the second grid's visit is over", func() bool { return visitsOf(t, home) == 1 })
 	t.Logf("that took %v", time.Since(began))
 	local.Sees(ann.ID, nil)
 	home.Login(account)

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -133,7 +134,7 @@ func (m *mock) wasSent(text string) (sent bool) {
 func (m *mock) visits(g *e2e.Grid, agent document, attachments ...*prim.Object) traveller {
 	m.t.Helper()
 	mona, err := m.logsIn(agent, g, nil, attachments...)
-	m.must(err)
+	verify.OK(m.t, err)
 	mona.Eventually("her suitcase is open", func() bool { return rows(m.t, g, "inventory_folders WHERE id = $1", m.suitcase) == 1 })
 	return mona
 }
@@ -158,7 +159,7 @@ func TestAHomeGainsNothingByPlantingAnIDInItsUsersThings(t *testing.T) {
 			honest.stock(script, asset.Script, []byte(secret))
 			honest.items = append(honest.items, newItem(other.text("agent_id"), honest.suitcase, script, int(asset.Script)))
 			hers := itemOf(t, g, honest.visits(g, other).ID, honest.items[0].Get("ID"))
-			equal(t, "what someone reads whose home has it", textsOf(t, g, hers), secret)
+			verify.Equal(t, "what someone reads whose home has it", textsOf(t, g, hers), secret)
 
 			for i, fields := range planted {
 				item := itemOf(t, g, mona.ID, fields.Get("ID"))
@@ -167,11 +168,11 @@ func TestAHomeGainsNothingByPlantingAnIDInItsUsersThings(t *testing.T) {
 				}
 				mona.copies(item)
 			}
-			equal(t, "her attachment leads to it", strings.Contains(textsIn(t, g, attachmentsOf(g, mona.ID)...), secret), false)
+			verify.Equal(t, "her attachment leads to it", strings.Contains(textsIn(t, g, attachmentsOf(g, mona.ID)...), secret), false)
 			mona.arrivesAtMock(&msg.TeleportLandmarkRequest{})
-			equal(t, "her home was sent it", m.wasSent(secret), false)
+			verify.Equal(t, "her home was sent it", m.wasSent(secret), false)
 			sog := document(m.next(m.updates)["attach_objects"].([]any)[0].(map[string]any)).text("sog")
-			equal(t, "her attachment leaves with the id that it came with", strings.Contains(sog, script.String()), true)
+			verify.Equal(t, "her attachment leaves with the id that it came with", strings.Contains(sog, script.String()), true)
 		})
 	}
 }
@@ -186,13 +187,13 @@ func TestAVisitorWhoseIDsAreTakenHereStillHasTheirOwnThings(t *testing.T) {
 	m.stock(script, asset.Script, []byte("// her own"))
 	mona := m.visits(g, agent, worn(boxOf(owner, claim(owner, asset.Script, script))))
 	for _, i := range []int{0, 2, 3, 4, 5} {
-		equal(t, "an item leads to her script", strings.Contains(textsOf(t, g, itemOf(t, g, mona.ID, planted[i].Get("ID"))), "// her own"), true)
+		verify.Equal(t, "an item leads to her script", strings.Contains(textsOf(t, g, itemOf(t, g, mona.ID, planted[i].Get("ID"))), "// her own"), true)
 	}
-	equal(t, "her attachment's script", textsIn(t, g, attachmentsOf(g, mona.ID)...), "// her own")
+	verify.Equal(t, "her attachment's script", textsIn(t, g, attachmentsOf(g, mona.ID)...), "// her own")
 	mona.copies(itemOf(t, g, mona.ID, planted[0].Get("ID")))
 	mona.arrivesAtMock(&msg.TeleportLandmarkRequest{})
 	m.change(func() {
-		equal(t, "the asset of her copy, at home", m.items[len(m.items)-1].Get("AssetID"), script.String())
+		verify.Equal(t, "the asset of her copy, at home", m.items[len(m.items)-1].Get("AssetID"), script.String())
 	})
 }
 
@@ -207,7 +208,7 @@ func TestAVisitedGridGainsNothingByPlantingAnIDInASuitcase(t *testing.T) {
 	update := newItem(ann.ID.String(), ann.suitcase(), script, int(asset.Texture))
 	update.Set("ID", edited.ID.String())
 	for _, item := range append(planted, update) {
-		equal(t, "planting", element("RESULT", m.inventoryForm(agent, "ADDITEM", item)), "True")
+		verify.Equal(t, "planting", element("RESULT", m.inventoryForm(agent, "ADDITEM", item)), "True")
 	}
 	m.sendsOn(ann, agent, home)
 	for i, fields := range append(planted, update) {
@@ -221,7 +222,7 @@ func TestAVisitedGridGainsNothingByPlantingAnIDInASuitcase(t *testing.T) {
 	ann.Derez(e2e.Take, ann.Rez(box, ann.beside()))
 	ann.Wear(box, chest)
 	agent, _ = m.expects(ann)
-	equal(t, "a read after she has copied, rezzed and worn them", m.reads(agent, script), false)
+	verify.Equal(t, "a read after she has copied, rezzed and worn them", m.reads(agent, script), false)
 }
 
 func TestAVisitedGridMayNameWhatItWasShownOrSends(t *testing.T) {
@@ -236,6 +237,6 @@ func TestAVisitedGridMayNameWhatItWasShownOrSends(t *testing.T) {
 	m.inventoryForm(agent, "ADDITEM", item)
 	m.store(agent, box, int(asset.Object), prim.WriteXML(boxOf(owner, claim(owner, asset.Script, packed.AssetID), claim(owner, asset.Script, common.AssetID))))
 	m.store(agent, common.AssetID, int(asset.Script), []byte("// theirs"))
-	equal(t, "what the box holds", textsOf(t, home, itemOf(t, home, ann.ID, item.Get("ID"))), "// packed// theirs")
-	equal(t, "ours", textsOf(t, home, common), secret)
+	verify.Equal(t, "what the box holds", textsOf(t, home, itemOf(t, home, ann.ID, item.Get("ID"))), "// packed// theirs")
+	verify.Equal(t, "ours", textsOf(t, home, common), secret)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/quota"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func write(t *testing.T, g *e2e.Grid, work func(store.Tx) error) {
@@ -47,7 +48,7 @@ func TestWhatVisitorsStoreIsCapped(t *testing.T) {
 	}
 	first := m.bringer(g)
 	limit(quota.Visitor, 1)
-	m.must(first())
+	verify.OK(m.t, first())
 	contains(t, "one visitor", first(), "at most 1 MiB for each visitor")
 	g.Restart()
 	first, second, third := m.bringer(g), m.bringer(g), other.bringer(g)
@@ -55,26 +56,26 @@ func TestWhatVisitorsStoreIsCapped(t *testing.T) {
 	contains(t, "another of that grid, after a restart", second(), "at most 1 MiB for all the people of one other grid")
 	limit(quota.All, 1)
 	contains(t, "someone of another grid", third(), "at most 1 MiB for all visitors together")
-	equal(t, "sounds", rows(t, g, "assets WHERE type = 1"), 1)
+	verify.Equal(t, "sounds", rows(t, g, "assets WHERE type = 1"), 1)
 
 	// The first visitor's suitcase is forgotten, so the sound is unused.
 	for range 2 {
 		cases, err := audit.Unused(t.Context(), g.Grid.Grid.DB)
-		m.must(err)
-		m.must(audit.Collect(t.Context(), g.Grid.Grid.DB, cases))
+		verify.OK(m.t, err)
+		verify.OK(m.t, audit.Collect(t.Context(), g.Grid.Grid.DB, cases))
 		write(t, g, func(tx store.Tx) error {
 			_, err := tx.ExecContext(t.Context(), `UPDATE asset_quarantine SET since = $1`, time.Now().Add(-2*asset.QuarantineTime).Unix())
 			return err
 		})
 	}
-	m.must(first())
+	verify.OK(m.t, first())
 }
 
 func TestAVisitorAtTheCapMakesNothingNewAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	home, away := e2e.Start(t), sandbox(t)
 	ann, local := join(home, "Ann Ash"), join(away, "Lou Local")
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	write(t, away, func(tx store.Tx) error { return quota.SetLimit(t.Context(), tx, quota.All, 0) })
 	_, err := ann.Upload(ann.Ctx(), "NewFileAgentInventory", llsd.Map{
 		"asset_type": llsd.String("texture"), "inventory_type": llsd.String("texture"), "name": llsd.String("Picture"),
@@ -82,7 +83,7 @@ func TestAVisitorAtTheCapMakesNothingNewAndLosesNothing(t *testing.T) {
 	contains(t, "an upload", err, "all visitors together")
 	cube := ann.Build(ann.beside())
 	ann.Send(e2e.Derezzing(e2e.TakeCopy, cube))
-	ann.alerted("all visitors together")
+	ann.Alerted("all visitors together")
 	ann.Derez(e2e.Take, cube)
 	local.seesDressed(ann, ann.rebake())
 	local.upload(uuid.Nil)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp"
@@ -31,7 +32,7 @@ func refusals(g *e2e.Grid, reason string) float64 {
 
 func untouched(t *testing.T, g *e2e.Grid) {
 	t.Helper()
-	equal(t, "visitors and their traces", rows(t, g, "foreigners")+rows(t, g, "luggage")+rows(t, g, "presence WHERE home_url <> ''"), 0)
+	verify.Equal(t, "visitors and their traces", rows(t, g, "foreigners")+rows(t, g, "luggage")+rows(t, g, "presence WHERE home_url <> ''"), 0)
 }
 
 func TestAForgedAgentIsRefused(t *testing.T) {
@@ -63,15 +64,15 @@ func TestAVisitorWithSomeoneElsesIDIsRefusedAndChangesNothing(t *testing.T) {
 		contains(t, "a resident's id", m.post(g.URL, "foreignagent", with(m.resident(g), document{"agent_id": id.String()})), "belongs to someone else")
 	}
 	untouched(t, g)
-	equal(t, "items", rows(t, g, "inventory_items"), items)
+	verify.Equal(t, "items", rows(t, g, "inventory_items"), items)
 	ann.Say("still here")
 	ann.Hears("still here")
 
 	mona, err := m.logsIn(m.resident(g), g, nil)
-	m.must(err)
+	verify.OK(m.t, err)
 	contains(t, "a visitor's id", other.post(g.URL, "foreignagent", with(other.resident(g), document{"agent_id": mona.ID.String()})), "belongs to someone else")
 	mona.Say("me too")
-	equal(t, "her name", ann.Hears("me too").ChatData.FromName, "Mona.Mock @"+hostOf(m.url))
+	verify.Equal(t, "her name", ann.Hears("me too").ChatData.FromName, "Mona.Mock @"+e2e.HostOf(m.url))
 }
 
 func TestAKeyIsGoodAtOneGatekeeperOnce(t *testing.T) {
@@ -85,9 +86,9 @@ func TestAKeyIsGoodAtOneGatekeeperOnce(t *testing.T) {
 	replayed["service_session_id"] = strings.Replace(key, m.url, other.URL+"/", 1)
 	contains(t, "the key made out anew", m.post(other.URL, "foreignagent", replayed), "did not vouch")
 	untouched(t, other)
-	equal(t, "its first use", m.verifies(agent, "verify_agent", key), true)
-	equal(t, "its second use", m.verifies(agent, "verify_agent", key), false)
-	equal(t, "no key", m.verifies(agent, "verify_agent", ""), false)
+	verify.Equal(t, "its first use", m.verifies(agent, "verify_agent", key), true)
+	verify.Equal(t, "its second use", m.verifies(agent, "verify_agent", key), false)
+	verify.Equal(t, "no key", m.verifies(agent, "verify_agent", ""), false)
 }
 
 func TestAnEarlierHopHasNoRightsLeft(t *testing.T) {
@@ -100,15 +101,15 @@ func TestAnEarlierHopHasNoRightsLeft(t *testing.T) {
 	m.sendsOn(ann, agent, third)
 	ann.Eventually("her home knows that she is there", func() bool { return visitsOf(t, home) == 1 })
 
-	equal(t, "its service key", m.verifies(agent, "verify_agent", agent.text("service_session_id")), false)
+	verify.Equal(t, "its service key", m.verifies(agent, "verify_agent", agent.text("service_session_id")), false)
 	contains(t, "sending her on", m.post(home.URL, "homeagent", onward(agent, m.url, xmlrpc.Fields{"uuid": m.region.String()})), "no such visit")
 	contains(t, "bringing her home", m.post(home.URL, "homeagent", onward(agent, home.URL, m.regionOf(home))), "no such visit")
 	status, _ := m.asset(agent, k.packed.picture.id)
-	equal(t, "reading an asset", status, http.StatusForbidden)
-	equal(t, "reading an item", element("Name", m.inventory(agent, "GETITEM", "ID", k.packed.item.String())), "")
+	verify.Equal(t, "reading an asset", status, http.StatusForbidden)
+	verify.Equal(t, "reading an item", element("Name", m.inventory(agent, "GETITEM", "ID", k.packed.item.String())), "")
 	logout := xmlrpc.Fields{"sessionID": agent.text("session_id"), "userID": agent.text("agent_id")}
-	equal(t, "logging her out", m.call(home.URL, "logout_agent", logout).True("result"), false)
-	ann.goHome()
+	verify.Equal(t, "logging her out", m.call(home.URL, "logout_agent", logout).True("result"), false)
+	ann.GoHome()
 }
 
 func TestAHomecomingEndsTheHopsThatWereNeverTaken(t *testing.T) {
@@ -117,11 +118,11 @@ func TestAHomecomingEndsTheHopsThatWereNeverTaken(t *testing.T) {
 	ann := join(home, "Ann Ash")
 	packed := ann.upload(ann.suitcase())
 	agent, _ := m.expects(ann)
-	m.must(m.post(home.URL, "homeagent", onward(agent, m.url, xmlrpc.Fields{"uuid": m.region.String()})))
+	verify.OK(m.t, m.post(home.URL, "homeagent", onward(agent, m.url, xmlrpc.Fields{"uuid": m.region.String()})))
 	spare := m.next(m.agents)
 	m.sendsOn(ann, agent, home)
 	ann.Eventually("no visit is left", func() bool { return visitsOf(t, home) == 0 })
-	equal(t, "a read by the spare visit", m.reads(spare, packed.id), false)
+	verify.Equal(t, "a read by the spare visit", m.reads(spare, packed.id), false)
 }
 
 func TestAHopThatIsHeldUpDoesNotOutliveItsVisit(t *testing.T) {
@@ -129,7 +130,7 @@ func TestAHopThatIsHeldUpDoesNotOutliveItsVisit(t *testing.T) {
 	home, m := e2e.Start(t), newMock(t)
 	ann := join(home, "Ann Ash")
 	account, err := home.Grid.Grid.Accounts.ByID(t.Context(), ann.ID)
-	m.must(err)
+	verify.OK(m.t, err)
 	agent, _ := m.expects(ann)
 	asked, answer, outcome := make(chan document, 1), make(chan document, 1), make(chan error, 1)
 	m.change(func() {
@@ -151,7 +152,7 @@ func TestAHopThatIsHeldUpDoesNotOutliveItsVisit(t *testing.T) {
 	home.Login(account)
 	answer <- nil
 	contains(t, "the hop", <-outcome, `"success":false`)
-	equal(t, "visits after a new login", visitsOf(t, home), 0)
+	verify.Equal(t, "visits after a new login", visitsOf(t, home), 0)
 }
 
 func TestAnAgentSentStraightToARegionIsRefused(t *testing.T) {
@@ -159,10 +160,10 @@ func TestAnAgentSentStraightToARegionIsRefused(t *testing.T) {
 	g, m := e2e.Start(t), newMock(t)
 	agent, region := m.resident(g), m.regionOf(g)
 	contains(t, "the agent", m.post(g.URL, "agent", agent), "only through its gatekeeper")
-	equal(t, "its update", m.put(region, m.update(agent)), false)
+	verify.Equal(t, "its update", m.put(region, m.update(agent)), false)
 	status, _ := fetch(m.http, http.MethodPost, seedURL(region, agent), nil, []byte("<llsd><array/></llsd>"))
-	equal(t, "its seed", status, http.StatusNotFound)
-	equal(t, "refusals", refusals(g, "past_gatekeeper"), 2)
+	verify.Equal(t, "its seed", status, http.StatusNotFound)
+	verify.Equal(t, "refusals", refusals(g, "past_gatekeeper"), 2)
 	untouched(t, g)
 }
 
@@ -182,16 +183,16 @@ func TestAViewerFromAnotherAddressIsRefused(t *testing.T) {
 	})
 	contains(t, "a circuit from elsewhere", err, "start-up waited")
 	local.Eventually("both are refused", func() bool { return refusals(g, "wrong_viewer") == 2 })
-	equal(t, "avatars", len(local.Region().Avatars()), 1)
+	verify.Equal(t, "avatars", len(local.Region().Avatars()), 1)
 
 	// A visited grid knows all of a resident's secrets, and chooses the seed of their homecoming.
 	agent, _ := m.expects(local)
-	equal(t, "the home vouches for another address", m.verifies(agent, "verify_client", elsewhere), false)
+	verify.Equal(t, "the home vouches for another address", m.verifies(agent, "verify_client", elsewhere), false)
 	region := m.regionOf(g)
 	back := onward(agent, g.URL, region)
-	m.must(m.post(g.URL, "homeagent", back))
+	verify.OK(m.t, m.post(g.URL, "homeagent", back))
 	status, _ := fetch(stranger, http.MethodPost, seedURL(region, back), nil, []byte("<llsd><array/></llsd>"))
-	equal(t, "the seed of a homecoming", status, http.StatusNotFound)
+	verify.Equal(t, "the seed of a homecoming", status, http.StatusNotFound)
 	m.sendsOn(local, agent, g)
 }
 
@@ -205,34 +206,34 @@ func TestAVisitedGridCannotTamperWithAnAgent(t *testing.T) {
 	contains(t, "as someone else", m.post(home.URL, "homeagent", with(honest, document{"agent_id": home.Admin.ID.String()})), "no such visit")
 	contains(t, "in another session", m.post(home.URL, "homeagent", with(honest, document{"session_id": uuid.NewString()})), "no such visit")
 
-	m.must(m.post(home.URL, "homeagent", with(honest, document{
+	verify.OK(m.t, m.post(home.URL, "homeagent", with(honest, document{
 		"first_name": "Grid", "last_name": "Admin", "client_ip": elsewhere, "circuit_code": "1", "secure_session_id": uuid.NewString(), "mac": "none",
 		"serviceurls": with(agent.child("serviceurls"), document{"HomeURI": m.url, "AssetServerURI": m.url, "IMServerURI": m.url}),
 	})))
 	sent := next.next(next.agents)
 	for _, member := range []string{"agent_id", "first_name", "last_name", "client_ip", "circuit_code", "secure_session_id", "mac"} {
-		equal(t, member, sent.text(member), agent.text(member))
+		verify.Equal(t, member, sent.text(member), agent.text(member))
 	}
 	for name := range sent.child("serviceurls") {
-		equal(t, name+" is at home", strings.HasPrefix(sent.service(name), home.URL), true)
+		verify.Equal(t, name+" is at home", strings.HasPrefix(sent.service(name), home.URL), true)
 	}
-	equal(t, "the key is new", sent.service("InventoryServerURI") != agent.service("InventoryServerURI"), true)
+	verify.Equal(t, "the key is new", sent.service("InventoryServerURI") != agent.service("InventoryServerURI"), true)
 
 	// That hop came to nothing. She comes home in another shape, wearing something else.
 	planted, _ := newCube(agent.text("agent_id"))
 	m.sendsOn(ann, agent, home, worn(planted))
 	neighbour.seesDressed(ann, k.bakes)
 	neighbour.findsPicture(k.worn.picture, ann.ID)
-	equal(t, "prims", len(neighbour.Region().Prims()), 1)
+	verify.Equal(t, "prims", len(neighbour.Region().Prims()), 1)
 }
 
 func TestAGridThatVouchesForAnyoneCannotFillTheGate(t *testing.T) {
 	t.Parallel()
 	g, flood, other := e2e.Start(t), newMock(t), newMock(t)
 	for range 100 {
-		flood.must(flood.post(g.URL, "foreignagent", flood.resident(g)))
+		verify.OK(flood.t, flood.post(g.URL, "foreignagent", flood.resident(g)))
 	}
 	contains(t, "one too many", flood.post(g.URL, "foreignagent", flood.resident(g)), "busy")
 	_, err := other.logsIn(other.resident(g), g, nil)
-	other.must(err)
+	verify.OK(other.t, err)
 }

@@ -35,13 +35,13 @@ func BenchmarkSuitcase(b *testing.B) {
 			var arriving, opening time.Duration
 			for b.Loop() {
 				began := time.Now()
-				ann.goTo(addressOf(away))
+				ann.GoTo(e2e.AddressOf(away))
 				arriving += time.Since(began)
 				ann.Eventually("the suitcase is open", func() bool { return len(ann.lists(folder.ID)) == 100 })
 				opening += time.Since(began)
-				ann.linger()
-				ann.goHome()
-				ann.linger()
+				ann.Linger()
+				ann.GoHome()
+				ann.Linger()
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(arriving.Seconds()*1000/float64(b.N), "arrived-ms")
@@ -56,7 +56,7 @@ func BenchmarkTeleport(b *testing.B) {
 	run := func(b *testing.B, u traveller, away string) {
 		handle, err := u.FindRegion(u.Ctx(), away)
 		u.Must(err)
-		legs := []func(){func() { u.Must(u.Teleport(u.Ctx(), handle, mgl32.Vec3{124, 130, 30})) }, u.goHome}
+		legs := []func(){func() { u.Must(u.Teleport(u.Ctx(), handle, mgl32.Vec3{124, 130, 30})) }, u.GoHome}
 		var took []time.Duration
 		for i := -len(legs); i < 0 || b.Loop(); i++ { // the first round warms both grids up
 			began := time.Now()
@@ -64,7 +64,7 @@ func BenchmarkTeleport(b *testing.B) {
 			if i >= 0 {
 				took = append(took, time.Since(began))
 			}
-			u.linger()
+			u.Linger()
 			time.Sleep(time.Second) // for the grid that was left to finish
 		}
 		slices.Sort(took)
@@ -73,7 +73,7 @@ func BenchmarkTeleport(b *testing.B) {
 		b.ReportMetric(took[0].Seconds()*1000, "best-ms")
 		b.ReportMetric(took[len(took)-1].Seconds()*1000, "worst-ms")
 	}
-	b.Run("Skerry", func(b *testing.B) { run(b, join(e2e.Start(b), "Ann Ash"), addressOf(e2e.Start(b))) })
+	b.Run("Skerry", func(b *testing.B) { run(b, join(e2e.Start(b), "Ann Ash"), e2e.AddressOf(e2e.Start(b))) })
 	b.Run("OpenSimulator", func(b *testing.B) {
 		addresses := e2e.OpenSims(b, 2)
 		run(b, lenient(b, e2e.GridURL(addresses[0]), "Otto Open"), addresses[1])

@@ -28,13 +28,6 @@ import (
 
 const chest = 1 // an attachment point
 
-func hostOf(url string) string {
-	_, host, _ := strings.Cut(url, "://")
-	return strings.TrimSuffix(host, "/")
-}
-
-func addressOf(g *e2e.Grid) string { return hostOf(g.URL) + ":Home" }
-
 // sandbox starts a grid on which anyone may build.
 func sandbox(t testing.TB, edits ...func(*config.Config)) *e2e.Grid {
 	g := e2e.Start(t, edits...)
@@ -76,35 +69,12 @@ type traveller struct{ *e2e.User }
 
 func join(g *e2e.Grid, name string) traveller { return traveller{g.Join(name)} }
 
-func (u traveller) tryGoTo(address string) error {
-	handle, err := u.FindRegion(u.Ctx(), address)
-	if err != nil {
-		return err
-	}
-	return u.Teleport(u.Ctx(), handle, mgl32.Vec3{124, 130, 30})
-}
-
-func (u traveller) goTo(address string) {
-	u.T.Helper()
-	u.Must(u.tryGoTo(address))
-}
-
-func (u traveller) goHome() {
-	u.T.Helper()
-	u.Must(u.Travel(u.Ctx(), &msg.TeleportLandmarkRequest{}))
-}
-
 func (u traveller) shownName() string {
 	self := u.Self()
 	return self.Value("FirstName") + " " + self.Value("LastName")
 }
 
 func (u traveller) suitcase() uuid.UUID { return u.Login.Folder(int(inventory.Suitcase)) }
-
-func (u traveller) alerted(words string) {
-	u.T.Helper()
-	e2e.Await(u.User, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, words) })
-}
 
 // A picture is a texture that no other grid has.
 type picture struct {
@@ -241,13 +211,6 @@ func (u traveller) gives(item uuid.UUID, to traveller) uuid.UUID {
 		ToAgentID: to.ID, Dialog: offer, ID: uuid.New(), BinaryBucket: append([]byte{0}, item[:]...),
 	}})
 	return uuid.UUID(e2e.Await(to.User, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Dialog == offer }).MessageBlock.BinaryBucket[1:])
-}
-
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
 }
 
 func contains(t testing.TB, what string, err error, words ...string) {

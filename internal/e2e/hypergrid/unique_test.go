@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -39,7 +40,7 @@ func TestWhatCannotBeCopiedIsNotLeftInTheTrashOnceItIsRezzedAbroad(t *testing.T)
 	ann := join(home, "Ann Ash")
 	trash := ann.Login.Folder(int(inventory.Trash))
 	rezzed, fishedOut, thrownAway := ann.unique(home, ann.suitcase()), ann.unique(home, ann.suitcase()), ann.unique(home, ann.suitcase())
-	ann.goTo(addressOf(away))
+	ann.GoTo(e2e.AddressOf(away))
 	ann.Rez(rezzed.ID, ann.beside())
 	ann.Send(&msg.MoveInventoryItem{InventoryData: []msg.MoveInventoryItemInventoryData{
 		{ItemID: fishedOut.ID, FolderID: trash}, {ItemID: thrownAway.ID, FolderID: trash},
@@ -48,16 +49,16 @@ func TestWhatCannotBeCopiedIsNotLeftInTheTrashOnceItIsRezzedAbroad(t *testing.T)
 		return rows(t, home, "inventory_items WHERE folder_id = $1 AND id IN ($2, $3)", trash, fishedOut.ID, thrownAway.ID) == 2
 	})
 	ann.Rez(fishedOut.ID, ann.beside())
-	ann.goHome()
-	equal(t, "items for what was rezzed", itemsFor(t, home, rezzed)+itemsFor(t, home, fishedOut), 0)
-	equal(t, "what was only thrown away", ann.lists(trash)[thrownAway.ID] != nil, true)
+	ann.GoHome()
+	verify.Equal(t, "items for what was rezzed", itemsFor(t, home, rezzed)+itemsFor(t, home, fishedOut), 0)
+	verify.Equal(t, "what was only thrown away", ann.lists(trash)[thrownAway.ID] != nil, true)
 	receipts := 0
 	for _, item := range ann.lists(trash) {
-		if strings.Contains(item.Text("desc"), hostOf(away.URL)) {
+		if strings.Contains(item.Text("desc"), e2e.HostOf(away.URL)) {
 			receipts++
 		}
 	}
-	equal(t, "receipts", receipts, 2)
+	verify.Equal(t, "receipts", receipts, 2)
 }
 
 func TestWhatALyingGridUsesUpOrSpoilsCanBeGivenBackOnce(t *testing.T) {
@@ -78,18 +79,18 @@ func TestWhatALyingGridUsesUpOrSpoilsCanBeGivenBackOnce(t *testing.T) {
 
 	forfeits := hypergrid.Forfeits{DB: home.Grid.Grid.DB}
 	kept, err := forfeits.Of(t.Context(), ann.ID)
-	m.must(err)
-	equal(t, "what is kept", len(kept), 3)
+	verify.OK(m.t, err)
+	verify.Equal(t, "what is kept", len(kept), 3)
 	for _, f := range kept {
-		equal(t, "items for it", itemsFor(t, home, f.Item), 0)
+		verify.Equal(t, "items for it", itemsFor(t, home, f.Item), 0)
 		back, err := forfeits.Restore(t.Context(), f.ID)
-		m.must(err)
-		equal(t, "it can be copied", back.Allows(permission.Copy), false)
+		verify.OK(m.t, err)
+		verify.Equal(t, "it can be copied", back.Allows(permission.Copy), false)
 		_, err = forfeits.Restore(t.Context(), f.ID)
 		contains(t, "a second time", err, "given back already")
 	}
 	for _, item := range []inventory.Item{deleted, shelved, spoilt, atHome} {
-		equal(t, "items afterwards", itemsFor(t, home, item), 1)
+		verify.Equal(t, "items afterwards", itemsFor(t, home, item), 1)
 	}
 }
 
@@ -104,5 +105,5 @@ func TestWhatAVisitorUsesUpDoesNotComeAgainFromAHomeThatNeverDeletes(t *testing.
 	mona.Must(mona.Logout(mona.Ctx()))
 	away.Restart()
 	mona = m.visits(away, with(m.resident(away), document{"agent_id": agent["agent_id"]}))
-	equal(t, "items on her next visit", len(mona.lists(m.suitcase)), 0)
+	verify.Equal(t, "items on her next visit", len(mona.lists(m.suitcase)), 0)
 }

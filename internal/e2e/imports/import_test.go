@@ -23,18 +23,12 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
 )
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: %v, want %v", what, got, want)
-	}
-}
 
 func mentions(t *testing.T, text string, wanted ...string) {
 	t.Helper()
@@ -56,7 +50,7 @@ func passesCheck(t *testing.T, g *e2e.Grid) {
 // filesIn describes all that lies in a folder.
 func filesIn(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
-	must(t, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+	verify.OK(t, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 		info, statErr := os.Stat(name)
 		if err = errors.Join(err, statErr); err == nil {
 			files[name] = fmt.Sprint(info.Size(), info.ModTime())
@@ -73,9 +67,9 @@ func TestAGridComesWhole(t *testing.T) {
 			places, g := s.store(), e2e.Start(t)
 			before := filesIn(t, s.dir)
 			r, log, err := bring(t.Context(), g, places, nil)
-			must(t, err)
-			equal(t, "the source is untouched", maps.Equal(before, filesIn(t, s.dir)), true)
-			equal(t, "brought", [7]int{r.Assets, r.Residents, r.Friendships, r.Regions, r.Parcels, r.Objects, r.Prims}, [7]int{3, 2, 2, 1, 2, 3, 5})
+			verify.OK(t, err)
+			verify.Equal(t, "the source is untouched", maps.Equal(before, filesIn(t, s.dir)), true)
+			verify.Equal(t, "brought", [7]int{r.Assets, r.Residents, r.Friendships, r.Regions, r.Parcels, r.Objects, r.Prims}, [7]int{3, 2, 2, 1, 2, 3, 5})
 			mentions(t, log, "Groups, which are left out: 1", "Offers of friendship", `Auto-return is now off on the parcel "South"`, stranger.String()+` in "Meadow"`)
 			checkPeople(t, g)
 			checkLand(t, g)
@@ -92,8 +86,8 @@ func checkPeople(t *testing.T, g *e2e.Grid) {
 		t.Errorf("a wrong password: %v", err)
 	}
 	names, err := accounts.Names(t.Context(), []uuid.UUID{vera, idOf("hatter")})
-	must(t, err)
-	equal(t, "people of other grids who are known", len(names), 2)
+	verify.OK(t, err)
+	verify.Equal(t, "people of other grids who are known", len(names), 2)
 	for _, id := range []uuid.UUID{ann, vera, stranger} {
 		if err := accounts.Remember(t.Context(), agent.Identity{ID: id, First: "A", Last: "Thief", HomeURL: "http://other.invalid/"}); !errors.Is(err, account.ErrIDTaken) {
 			t.Errorf("another grid claims the owner %s: %v", id, err)
@@ -103,36 +97,36 @@ func checkPeople(t *testing.T, g *e2e.Grid) {
 
 func checkLand(t *testing.T, g *e2e.Grid) {
 	info, err := g.Grid.Grid.Atlas.Default(t.Context())
-	must(t, err)
-	equal(t, "the first region", fmt.Sprint(info.ID, info.Name, info.Cell, info.Owner), fmt.Sprint(meadow, "Meadow", "{1000 1001} ", ann))
+	verify.OK(t, err)
+	verify.Equal(t, "the first region", fmt.Sprint(info.ID, info.Name, info.Cell, info.Owner), fmt.Sprint(meadow, "Meadow", "{1000 1001} ", ann))
 	l, err := g.Grid.Grid.Estates.Land(t.Context(), info)
-	must(t, err)
+	verify.OK(t, err)
 	e, north := l.Estate, l.At(mgl32.Vec3{9, 200})
-	equal(t, "the estate", fmt.Sprintln(e.Name, e.WaterHeight, e.Maturity, e.Flags&land.BlockFly != 0, e.Managers, len(e.Banned)),
+	verify.Equal(t, "the estate", fmt.Sprintln(e.Name, e.WaterHeight, e.Maturity, e.Flags&land.BlockFly != 0, e.Managers, len(e.Banned)),
 		fmt.Sprintln("Ash Lands", 18.5, land.Moderate, true, []uuid.UUID{bob}, 1))
-	equal(t, "the north", fmt.Sprintln(north.Name, north.Owner, north.Area, north.Banned, north.AutoReturn),
+	verify.Equal(t, "the north", fmt.Sprintln(north.Name, north.Owner, north.Area, north.Banned, north.AutoReturn),
 		fmt.Sprintln("North", bob, 128*256, []land.Entry{{Agent: stranger}}, 5))
 	ground, err := g.Grid.Grid.Estates.Terrain(t.Context(), info)
-	must(t, err)
-	equal(t, "the ground", ground.Height(160, 16), 30)
+	verify.OK(t, err)
+	verify.Equal(t, "the ground", ground.Height(160, 16), 30)
 }
 
 func checkObjects(t *testing.T, g *e2e.Grid) {
 	objects := map[string]*prim.Object{}
-	must(t, g.Grid.Grid.DB.Read(t.Context(), func(q store.Querier) error {
+	verify.OK(t, g.Grid.Grid.DB.Read(t.Context(), func(q store.Querier) error {
 		for o, err := range building.Stored(t.Context(), q, meadow) {
-			must(t, err)
+			verify.OK(t, err)
 			objects[o.Root().Name] = o
 		}
 		return nil
 	}))
 	house := objects["House"]
 	walls, roof, details := house.Prims[1], house.Prims[2], house.Root().Details()
-	equal(t, "the house", fmt.Sprintln(house.Position, walls.Name, walls.Permissions.CreatorID, roof.Offset, roof.Scale, roof.Shape.PathTwist),
+	verify.Equal(t, "the house", fmt.Sprintln(house.Position, walls.Name, walls.Permissions.CreatorID, roof.Offset, roof.Scale, roof.Shape.PathTwist),
 		fmt.Sprintln(mgl32.Vec3{100.5, 100, 40}, "Walls", vera, mgl32.Vec3{0, 0, 3}, mgl32.Vec3{1, 2, 3}, -20))
-	equal(t, "its text", details.Text, "<for sale> & more")
-	equal(t, "its particles", details.Particles, string(particles))
-	equal(t, "a visitor's object", objects["Gift"].Owner(), vera)
+	verify.Equal(t, "its text", details.Text, "<for sale> & more")
+	verify.Equal(t, "its particles", details.Particles, string(particles))
+	verify.Equal(t, "a visitor's object", objects["Gift"].Owner(), vera)
 }
 
 func checkLogins(t *testing.T, g *e2e.Grid) {
@@ -140,10 +134,10 @@ func checkLogins(t *testing.T, g *e2e.Grid) {
 	_, err := u.Dress(u.Ctx())
 	u.Must(err)
 	wears(u, idOf("Hat"))
-	equal(t, "Ann is where she left", u.Self().Position.Vec2(), mgl32.Vec2{96, 101.5})
+	verify.Equal(t, "Ann is where she left", u.Self().Position.Vec2(), mgl32.Vec2{96, 101.5})
 	mentions(t, fmt.Sprint(u.Login.Friends, u.Login.Gestures), fmt.Sprint("{", bob, " 1 5}"), vera.String(), idOf("Wave").String())
 	things := inventoryOf(u)
-	equal(t, "a folder", things[idOf("Café 日本")], "Café 日本")
+	verify.Equal(t, "a folder", things[idOf("Café 日本")], "Café 日本")
 	mentions(t, things[idOf("Hat")], "Hat", idOf("Café 日本").String())
 	house := u.Sees(idOf("House"), func(o viewer.Object) bool { return o.UpdateFlags&handlesTouch != 0 })
 	u.Send(&msg.ObjectGrab{ObjectData: msg.ObjectGrabObjectData{LocalID: house.ID}})
@@ -158,11 +152,11 @@ const handlesTouch = 0x80
 
 // contentOf counts the rows that an import writes.
 func contentOf(t *testing.T, g *e2e.Grid) (counts string) {
-	must(t, g.Grid.Grid.DB.Read(t.Context(), func(q store.Querier) error {
+	verify.OK(t, g.Grid.Grid.DB.Read(t.Context(), func(q store.Querier) error {
 		for table := range strings.FieldsSeq("accounts assets inventory_items inventory_folders attachments friendships mutes regions objects parcels") {
 			n, err := store.One[int](q.QueryRowContext(t.Context(), "SELECT count(*) FROM "+table))
 			counts += fmt.Sprintln(table, n)
-			must(t, err)
+			verify.OK(t, err)
 		}
 		return nil
 	}))
@@ -172,7 +166,7 @@ func contentOf(t *testing.T, g *e2e.Grid) (counts string) {
 func TestAnImportGoesOnAfterAnyInterruptionAndUndoesNothing(t *testing.T) {
 	places, straight, g := sample(t, false).store(), e2e.Start(t), e2e.Start(t)
 	_, _, err := bring(t.Context(), straight, places, nil)
-	must(t, err)
+	verify.OK(t, err)
 	interrupted := 0
 	for done := false; !done; interrupted++ {
 		ctx, stop := context.WithCancel(t.Context())
@@ -183,34 +177,34 @@ func TestAnImportGoesOnAfterAnyInterruptionAndUndoesNothing(t *testing.T) {
 			}
 		})
 		if done = ctx.Err() == nil; done {
-			must(t, err)
+			verify.OK(t, err)
 		}
 		stop()
 	}
-	equal(t, "it was interrupted often", interrupted > 10, true)
-	equal(t, "after interruptions", contentOf(t, g), contentOf(t, straight))
+	verify.Equal(t, "it was interrupted often", interrupted > 10, true)
+	verify.Equal(t, "after interruptions", contentOf(t, g), contentOf(t, straight))
 
 	// As if the process had died after Bob's inventory was written, and before his account was.
-	must(t, g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) error {
+	verify.OK(t, g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) error {
 		_, err := tx.Exec(fmt.Sprintf(`DELETE FROM accounts WHERE id = '%[1]s'; DELETE FROM imported WHERE id = '%[1]s'`, bob))
 		return err
 	}))
 	r, _, err := bring(t.Context(), g, places, nil)
-	must(t, err)
-	equal(t, "residents brought again", r.Residents, 1)
-	equal(t, "after a death", contentOf(t, g), contentOf(t, straight))
+	verify.OK(t, err)
+	verify.Equal(t, "residents brought again", r.Residents, 1)
+	verify.Equal(t, "after a death", contentOf(t, g), contentOf(t, straight))
 	passesCheck(t, g)
 
-	must(t, g.Grid.Grid.Accounts.SetPassword(t.Context(), ann, "a new one"))
-	must(t, g.Grid.Grid.Inventory.Edit(t.Context(), ann, func(e inventory.Editor) error {
+	verify.OK(t, g.Grid.Grid.Accounts.SetPassword(t.Context(), ann, "a new one"))
+	verify.OK(t, g.Grid.Grid.Inventory.Edit(t.Context(), ann, func(e inventory.Editor) error {
 		_, err := e.RemoveItem(t.Context(), idOf("Wave"))
 		return err
 	}))
 	edited := contentOf(t, g)
 	r, _, err = bring(t.Context(), g, places, nil)
-	must(t, err)
-	equal(t, "brought earlier", r.Earlier, 3)
-	equal(t, "after a repeat", contentOf(t, g), edited)
+	verify.OK(t, err)
+	verify.Equal(t, "brought earlier", r.Earlier, 3)
+	verify.Equal(t, "after a repeat", contentOf(t, g), edited)
 	logIn(t, g, "Ann Ash", "a new one")
 }
 
@@ -242,7 +236,7 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 	g.AddRegion("meadow", 1, 0, 256)
 
 	_, log, err := bring(t.Context(), g, s.store(), nil)
-	must(t, err)
+	verify.OK(t, err)
 	mentions(t, log, `"Grid admin" is now Grid admin2`, "administrators: Grid admin2", `"J.R. Oak" is now J_R_ Oak`,
 		`Lost And Found: "Orphan" of "Ann Ash"`, `Lost And Found: "Hen"`, `Lost And Found: "deep 64"`, `Lost And Found: "Astray"`,
 		`left out: "Broken link"`, `missing: "Hollow"`, "no account, which are left out: 1", "no longer worn", `"Chimney" at 100,100,40`,
@@ -252,8 +246,8 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 		t.Errorf("someone who was barred: %v", err)
 	}
 	worn, err := g.Grid.Grid.Inventory.Worn(t.Context(), bob)
-	must(t, err)
-	equal(t, "Bob wears his shirt", slices.ContainsFunc(worn, func(w agent.Wearable) bool { return w.Item == idOf("Old shirt") }), true)
+	verify.OK(t, err)
+	verify.Equal(t, "Bob wears his shirt", slices.ContainsFunc(worn, func(w agent.Wearable) bool { return w.Item == idOf("Old shirt") }), true)
 	things := inventoryOf(logIn(t, g, "Ann Ash", oldPassword))
 	for _, name := range []string{"Orphan", "Hen", "Egg", "My Suitcase", "Second outfit folder", "Astray", "Hollow"} {
 		mentions(t, things[idOf(name)], name)
@@ -264,19 +258,19 @@ func TestBadSourcesAreRefusedByName(t *testing.T) {
 	g := e2e.Start(t)
 	fresh := contentOf(t, g)
 	remove := func(name string) func(*source) {
-		return func(s *source) { must(t, os.Remove(filepath.Join(s.dir, name))) }
+		return func(s *source) { verify.OK(t, os.Remove(filepath.Join(s.dir, name))) }
 	}
 	for cause, spoil := range map[string]func(*source){
 		"name Asset.db":     remove("Asset.db"),
 		"name auth.db":      remove("auth.db"),
 		"name inventory.db": remove("inventory.db"),
 		"auth.db cannot be read: file is not a database": func(s *source) { s.writeFile("auth.db", bytes.Repeat([]byte("text"), 999)) },
-		"Asset.db cannot be read":                        func(s *source) { must(t, os.Truncate(filepath.Join(s.dir, "Asset.db"), 5000)) },
+		"Asset.db cannot be read":                        func(s *source) { verify.OK(t, os.Truncate(filepath.Join(s.dir, "Asset.db"), 5000)) },
 		"stop OpenSimulator":                             func(s *source) { s.writeFile("OpenSim.db-journal", []byte("unfinished")) },
 		"[Meadow]: it has no Location":                   func(s *source) { s.writeFile("Regions/Regions.ini", []byte("[Meadow]\nSizeX = 256")) },
 		"have rows of the table inventoryfolders": func(s *source) {
 			data, err := os.ReadFile(filepath.Join(s.dir, "inventory.db"))
-			must(t, err)
+			verify.OK(t, err)
 			s.writeFile("inventory - Copy.db", data)
 		},
 	} {
@@ -287,30 +281,30 @@ func TestBadSourcesAreRefusedByName(t *testing.T) {
 		mentions(t, fmt.Sprint(err), cause)
 	}
 	s := sample(t, false)
-	_, _, err := bring(t.Context(), g, s.store(), func() { must(t, os.Truncate(filepath.Join(s.dir, "friends.db"), 1<<20)) })
+	_, _, err := bring(t.Context(), g, s.store(), func() { verify.OK(t, os.Truncate(filepath.Join(s.dir, "friends.db"), 1<<20)) })
 	mentions(t, fmt.Sprint(err), "friends.db changed while it was being read")
-	equal(t, "after refusals", contentOf(t, g), fresh)
+	verify.Equal(t, "after refusals", contentOf(t, g), fresh)
 }
 
 func TestWhatIsWrongWithAServerOrItsFilesIsNamed(t *testing.T) {
 	s, g := sample(t, true), e2e.Start(t)
 	lost, damaged := s.asset(idOf("lost"), 0, []byte("lost")), s.asset(idOf("damaged"), 0, []byte("damaged"))
-	must(t, os.Remove(filepath.Join(s.dir, lost)))
+	verify.OK(t, os.Remove(filepath.Join(s.dir, lost)))
 	s.writeFile(damaged, zipped([]byte("other bytes")))
 	places := s.store()
 	for cause, address := range map[string]string{"--fsassets": places[0], "Access denied": strings.Replace(places[0], ":reads@", ":guessed@", 1)} {
 		_, _, err := bring(t.Context(), g, []string{address}, nil)
 		mentions(t, fmt.Sprint(err), cause)
-		equal(t, "the error shows the password", strings.Contains(fmt.Sprint(err), "guessed"), false)
+		verify.Equal(t, "the error shows the password", strings.Contains(fmt.Sprint(err), "guessed"), false)
 	}
 	_, log, err := bring(t.Context(), g, places, nil)
-	must(t, err)
+	verify.OK(t, err)
 	mentions(t, log, idOf("lost").String()+`", "": its file is missing`, idOf("damaged").String()+`", "": its file is damaged`)
 
 	s.writeFile("fsassets/tmp/"+strings.TrimSuffix(filepath.Base(lost), ".gz")+".asset", []byte("lost"))
 	r, _, err := bring(t.Context(), g, places, nil)
-	must(t, err)
-	equal(t, "assets that were found in the spool", r.Assets, 1)
+	verify.OK(t, err)
+	verify.Equal(t, "assets that were found in the spool", r.Assets, 1)
 }
 
 func BenchmarkImport(b *testing.B) {
@@ -332,6 +326,6 @@ func BenchmarkImport(b *testing.B) {
 	places := s.store()
 	for b.Loop() {
 		_, _, err := bring(b.Context(), e2e.Start(b), places, nil)
-		must(b, err)
+		verify.OK(b, err)
 	}
 }

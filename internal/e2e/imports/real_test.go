@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -26,12 +27,7 @@ func TestAGridThatWasUsedInOpenSimulator(t *testing.T) {
 	if stop == "" || places == "" {
 		t.Skip("needs an OpenSimulator that it may stop: see docs/import.md")
 	}
-	visit := func(name string) *e2e.User {
-		v, err := viewer.Login(e2e.Context(t), viewer.Options{LoginURL: there, Name: name, Password: servertest.Password})
-		must(t, err)
-		t.Cleanup(v.Close)
-		return &e2e.User{Viewer: v, T: t}
-	}
+	visit := func(name string) *e2e.User { return e2e.Lenient(t, viewer.Options{LoginURL: there, Name: name}) }
 	owner, bob := visit("Estate Owner"), visit("Bob Birch")
 	root, child := buildBeside(owner, 1), buildBeside(owner, 2)
 	owner.Link(root, child)
@@ -49,11 +45,11 @@ func TestAGridThatWasUsedInOpenSimulator(t *testing.T) {
 	leaving, cancel := context.WithTimeout(t.Context(), 3*time.Second)
 	defer cancel()
 	_, _ = owner.Logout(leaving), bob.Logout(leaving) // it may hang up before its reply is out
-	must(t, exec.CommandContext(t.Context(), "sh", "-c", stop).Run())
+	verify.OK(t, exec.CommandContext(t.Context(), "sh", "-c", stop).Run())
 
 	g := e2e.Start(t)
 	report, _, err := bring(t.Context(), g, strings.Fields(places), nil)
-	must(t, err)
+	verify.OK(t, err)
 	t.Logf("%+v", report)
 	for name, before := range had {
 		u := logIn(t, g, name, servertest.Password)

@@ -24,6 +24,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/opensim"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 )
 
@@ -37,21 +38,14 @@ type source struct {
 	tables   map[string][]row
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func idOf(name string) uuid.UUID { return uuid.NewSHA1(uuid.Nil, []byte(name)) }
 
 func (s *source) add(table string, r row) { s.tables[table] = append(s.tables[table], r) }
 
 func (s *source) writeFile(name string, data []byte) {
 	name = filepath.Join(s.dir, name)
-	must(s.t, os.MkdirAll(filepath.Dir(name), 0o700))
-	must(s.t, os.WriteFile(name, data, 0o600))
+	verify.OK(s.t, os.MkdirAll(filepath.Dir(name), 0o700))
+	verify.OK(s.t, os.WriteFile(name, data, 0o600))
 }
 
 func zipped(data []byte) []byte {
@@ -96,9 +90,9 @@ func (s *source) store() []string {
 			file = "OpenSim.db"
 		}
 		db, err := sql.Open("sqlite", filepath.Join(s.dir, file)+"?_pragma=synchronous(OFF)")
-		must(s.t, err)
+		verify.OK(s.t, err)
 		s.fill(db, table, rows)
-		must(s.t, db.Close())
+		verify.OK(s.t, db.Close())
 	}
 	return []string{s.dir}
 }
@@ -129,10 +123,10 @@ func (s *source) fill(db *sql.DB, table string, rows []row) {
 		declared = append(declared, "`"+column+"` "+types[column])
 	}
 	tx, err := db.Begin()
-	must(s.t, err)
+	verify.OK(s.t, err)
 	execute := func(statement string, args ...any) {
 		_, err := tx.Exec(statement, args...)
-		must(s.t, err)
+		verify.OK(s.t, err)
 	}
 	execute("CREATE TABLE " + table + " (" + strings.Join(declared, ", ") + ")")
 	for _, r := range rows {
@@ -147,7 +141,7 @@ func (s *source) fill(db *sql.DB, table string, rows []row) {
 			execute(fmt.Sprintf("CREATE INDEX %[1]s_%[2]s ON %[1]s (%[2]s)", table, column))
 		}
 	}
-	must(s.t, tx.Commit())
+	verify.OK(s.t, tx.Commit())
 }
 
 // startMariaDB runs a server until the test ends. The address is of a user who may only read.
@@ -157,33 +151,33 @@ func startMariaDB(t testing.TB) (db *sql.DB, address string) {
 		t.Skip("needs MariaDB's mariadbd and mariadb-install-db")
 	}
 	me, err := user.Current()
-	must(t, err)
+	verify.OK(t, err)
 	free, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	must(t, free.Close())
+	verify.OK(t, err)
+	verify.OK(t, free.Close())
 	dir := t.TempDir()
 	common := []string{"--no-defaults", "--datadir=" + dir, "--user=" + me.Username, "--innodb-log-file-size=4M", "--innodb-flush-log-at-trx-commit=0"}
 	if output, err := exec.Command("mariadb-install-db", append(common, "--auth-root-authentication-method=normal", "--skip-test-db")...).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	process := exec.Command(server, append(common, "--bind-address=127.0.0.1", "--socket=s", "--port="+strconv.Itoa(free.Addr().(*net.TCPAddr).Port))...)
-	must(t, process.Start())
+	verify.OK(t, process.Start())
 	t.Cleanup(func() {
 		_ = process.Process.Kill()
 		_ = process.Wait()
 	})
 	connect := func(name string) *sql.DB {
 		db, err := sql.Open("mysql", "root@tcp("+free.Addr().String()+")/"+name+"?multiStatements=true")
-		must(t, err)
+		verify.OK(t, err)
 		t.Cleanup(func() { _ = db.Close() })
 		return db
 	}
 	db = connect("")
 	for ctx := e2e.Context(t); db.PingContext(ctx) != nil; time.Sleep(50 * time.Millisecond) {
-		must(t, ctx.Err())
+		verify.OK(t, ctx.Err())
 	}
 	_, err = db.Exec(`CREATE DATABASE opensim CHARACTER SET utf8; CREATE USER reader@'127.0.0.1' IDENTIFIED BY 'reads'; GRANT SELECT ON opensim.* TO reader@'127.0.0.1'`)
-	must(t, err)
+	verify.OK(t, err)
 	return connect("opensim"), "mysql://reader:reads@" + free.Addr().String() + "/opensim"
 }
 

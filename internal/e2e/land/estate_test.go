@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -30,9 +31,9 @@ func TestSettingsReachEveryViewerAndLast(t *testing.T) {
 		const blockFly, adult = 1 << 19, 42
 		ann := join(g, "Ann Ash", 130, 128)
 		ann.order("setregionterrain", "5", "4", "-4")
-		ann.told("owner and managers")
+		ann.Alerted("owner and managers")
 		owner.order("setregionterrain", "deep", "4", "-4")
-		owner.told("out of range")
+		owner.Alerted("out of range")
 		owner.order("setregionterrain", "12.500000", "4.000000", "-4.000000", "Y", "N", "0.000000", "Y", "N", "0.000000")
 		owner.order("texturedetail", "2 "+content.Plywood.String(), "7 "+content.Plywood.String())
 		owner.order("textureheights", "1 11.000000 44.000000")
@@ -40,10 +41,10 @@ func TestSettingsReachEveryViewerAndLast(t *testing.T) {
 		owner.order("setregioninfo", "N", "Y", "N", "Y", "2.000000", "1.500000", "42", "N", "Y")
 		check := func(u surveyor) {
 			h := u.Region().Handshake().RegionInfo
-			equal(t, "the ground", [3]float32{h.WaterHeight, h.TerrainStartHeight01, h.TerrainHeightRange01}, [3]float32{12.5, 11, 44})
-			equal(t, "the third texture", h.TerrainDetail2, content.Plywood)
-			equal(t, "the rules", [2]uint32{h.RegionFlags & blockFly, uint32(h.SimAccess)}, [2]uint32{blockFly, adult})
-			equal(t, "the limit", e2e.Ask[*msg.RegionInfo](u.User, &msg.RequestRegionInfo{}, nil).RegionInfo.MaxAgents, 2)
+			verify.Equal(t, "the ground", [3]float32{h.WaterHeight, h.TerrainStartHeight01, h.TerrainHeightRange01}, [3]float32{12.5, 11, 44})
+			verify.Equal(t, "the third texture", h.TerrainDetail2, content.Plywood)
+			verify.Equal(t, "the rules", [2]uint32{h.RegionFlags & blockFly, uint32(h.SimAccess)}, [2]uint32{blockFly, adult})
+			verify.Equal(t, "the limit", e2e.Ask[*msg.RegionInfo](u.User, &msg.RequestRegionInfo{}, nil).RegionInfo.MaxAgents, 2)
 		}
 		check(ann)
 		if _, err := viewer.Login(e2e.Context(t), g.Options(g.AddUser("Bob Birch"))); err == nil || !strings.Contains(err.Error(), "full") {
@@ -63,12 +64,12 @@ func TestManagersBanAndTheBannedGoHomeOrOut(t *testing.T) {
 			t.Error("a guest read the estate's lists")
 		}
 		owner.enrol(appoint, meg.ID)
-		equal(t, "her office", meg.Region().Handshake().RegionInfo.IsEstateManager, true)
+		verify.Equal(t, "her office", meg.Region().Handshake().RegionInfo.IsEstateManager, true)
 		e2e.Ask[*msg.LandStatReply](meg.User, order("scripts", "-1"), nil)
 		meg.order("kickestate", owner.ID.String())
-		meg.told("nobody the owner")
+		meg.Alerted("nobody the owner")
 		meg.order("simulatormessage", "-1", "-1", meg.ID.String(), "Grid Admin", "Closing time")
-		bob.told("Meg Maple: Closing time")
+		bob.Alerted("Meg Maple: Closing time")
 
 		meg.enrol(ban, ann.ID)
 		meg.enrol(ban, bob.ID)
@@ -80,7 +81,7 @@ func TestManagersBanAndTheBannedGoHomeOrOut(t *testing.T) {
 		lists, err := meg.Call(meg.Ctx(), http.MethodGet, "EstateAccess", "", nil)
 		meg.Must(err)
 		first := llsd.AsMap(lists.Array("BannedAgents").At(0))
-		equal(t, "the first ban", [2]uuid.UUID{first.UUID("id"), first.UUID("banning_id")}, [2]uuid.UUID{ann.ID, meg.ID})
+		verify.Equal(t, "the first ban", [2]uuid.UUID{first.UUID("id"), first.UUID("banning_id")}, [2]uuid.UUID{ann.ID, meg.ID})
 
 		meg.enrol(unban, ann.ID)
 		ann.Must(ann.Teleport(ann.Ctx(), uint64(g.Home.Handle()), mgl32.Vec3{128, 128}))
@@ -97,10 +98,10 @@ func TestAPrivateEstateKeepsOnlyThoseOnItsList(t *testing.T) {
 		owner.enrol(allow, ann.ID)
 		closing := order("estatechangeinfo", "Home", "0", "0")
 		info := e2e.Ask(owner.User, closing, func(m *msg.EstateOwnerMessage) bool { return m.MethodData.Method == "estateupdateinfo" })
-		equal(t, "the invoice", info.MethodData.Invoice, closing.MethodData.Invoice)
-		equal(t, "the owner", msg.Text(info.ParamList[1].Parameter), owner.ID.String())
+		verify.Equal(t, "the invoice", info.MethodData.Invoice, closing.MethodData.Invoice)
+		verify.Equal(t, "the owner", msg.Text(info.ParamList[1].Parameter), owner.ID.String())
 		allowed := e2e.Await(owner.User, func(m *msg.EstateOwnerMessage) bool { return m.MethodData.Method == "setaccess" })
-		equal(t, "the allowed", uuid.UUID(allowed.ParamList[6].Parameter), ann.ID)
+		verify.Equal(t, "the allowed", uuid.UUID(allowed.ParamList[6].Parameter), ann.ID)
 		bob.isKicked("private")
 		ann.Must(ann.Err())
 		owner.order("teleporthomeallusers", owner.ID.String())
@@ -113,17 +114,17 @@ func TestSwitchesThatWouldDoNothingSaySo(t *testing.T) {
 		const public, needsPayment, voice, adultsOnly, noBots = 1 << 15, 1 << 23, 1 << 28, 1 << 30, 1 << 31
 		for bit, words := range map[uint32]string{needsPayment: "cannot tell", adultsOnly: "cannot tell", noBots: "cannot tell", voice: "no voice"} {
 			owner.Send(order("estatechangeinfo", "Home", fmt.Sprint(public|bit), "0"))
-			owner.told(words)
+			owner.Alerted(words)
 		}
 		owner.Send(order("colliders", "0"))
-		owner.told("collisions")
+		owner.Alerted("collisions")
 
 		const parcelNeedsPayment, parcelForAdults uint32 = 1 << 22, 1 << 31
 		before := owner.parcelAt(128, 128).ParcelData
 		for _, bit := range []uint32{parcelNeedsPayment, parcelForAdults} {
 			owner.set(before.LocalID, flags(before.ParcelFlags|bit))
-			owner.told("cannot tell")
-			equal(t, "the parcel's switches", owner.parcelAt(128, 128).ParcelData.ParcelFlags, before.ParcelFlags)
+			owner.Alerted("cannot tell")
+			verify.Equal(t, "the parcel's switches", owner.parcelAt(128, 128).ParcelData.ParcelFlags, before.ParcelFlags)
 		}
 	})
 }
@@ -144,11 +145,11 @@ func TestTheCovenantIsANotecardThatTheManagerMayRead(t *testing.T) {
 		rules := owner.writeNotecard("Be kind.")
 		owner.order("estatechangecovenantid", rules.String())
 		owner.order("estatechangecovenantid", ann.writeNotecard("My diary").String())
-		equal(t, "the covenant", e2e.Ask[*msg.EstateCovenantReply](ann.User, &msg.EstateCovenantRequest{}, nil).Data.CovenantID, rules)
+		verify.Equal(t, "the covenant", e2e.Ask[*msg.EstateCovenantReply](ann.User, &msg.EstateCovenantRequest{}, nil).Data.CovenantID, rules)
 		text := e2e.Ask[*msg.TransferPacket](ann.User, &msg.TransferRequest{
 			TransferInfo: msg.TransferRequestTransferInfo{TransferID: uuid.New(), ChannelType: 2, SourceType: 4, Params: make([]byte, 36)},
 		}, nil).TransferData.Data
-		equal(t, "its text is there", strings.Contains(string(text), "Be kind."), true)
+		verify.Equal(t, "its text is there", strings.Contains(string(text), "Be kind."), true)
 	})
 }
 
@@ -184,14 +185,14 @@ func TestRegionsAndParcelsHaveTheirOwnSkies(t *testing.T) {
 			}
 		}
 		owner.Must(second(owner.environment(http.MethodPut, garden, oneSky)))
-		equal(t, "the skies of both", [2]int{skies(""), skies(garden)}, [2]int{byDefault, 1})
+		verify.Equal(t, "the skies of both", [2]int{skies(""), skies(garden)}, [2]int{byDefault, 1})
 
 		viewer.Take[*msg.RegionInfo](ann.Viewer)
 		owner.Must(second(owner.environment(http.MethodPut, "", oneSky)))
 		e2e.Await[*msg.RegionInfo](ann.User, nil) // which has a viewer fetch it
-		equal(t, "the region's skies", skies(""), 1)
+		verify.Equal(t, "the region's skies", skies(""), 1)
 		owner.Must(second(owner.environment(http.MethodDelete, "", nil)))
-		equal(t, "the skies after a reset", skies(""), byDefault)
+		verify.Equal(t, "the skies after a reset", skies(""), byDefault)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -26,10 +27,10 @@ func TestTheBannedLoseTheirViewFromNextDoor(t *testing.T) {
 			banned.Eventually("the view is gone", func() bool { return !banned.seesHome() })
 			settle()
 			banned.Must(banned.Err())
-			equal(t, "where she is", banned.Region().Name(), "East")
-			equal(t, "her view comes back", banned.seesHome(), false)
+			verify.Equal(t, "where she is", banned.Region().Name(), "East")
+			verify.Equal(t, "her view comes back", banned.seesHome(), false)
 		}
-		equal(t, "another keeps his view", welcome.seesHome(), true)
+		verify.Equal(t, "another keeps his view", welcome.seesHome(), true)
 	})
 }
 
@@ -46,12 +47,12 @@ func TestNobodyTakesOffWhereFlyingIsForbidden(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
 		owner.garden(flags(0))
 		inGarden, outside, late := join(g, "Ann Ash", 150, 128), join(g, "Bob Birch", 120, 128), join(g, "Cat Cedar", 120, 120)
-		equal(t, "taking off in the garden", inGarden.climbs(), false)
-		equal(t, "taking off outside it", outside.climbs(), true)
+		verify.Equal(t, "taking off in the garden", inGarden.climbs(), false)
+		verify.Equal(t, "taking off outside it", outside.climbs(), true)
 		owner.order("setregioninfo", "N", "Y", "N", "Y", "40.000000", "1.000000", "21", "N", "Y")
-		equal(t, "taking off in a region that forbids it", late.climbs(), false)
-		equal(t, "flying on", outside.climbs(), true)
-		equal(t, "a manager's taking off", owner.climbs(), true)
+		verify.Equal(t, "taking off in a region that forbids it", late.climbs(), false)
+		verify.Equal(t, "flying on", outside.climbs(), true)
+		verify.Equal(t, "a manager's taking off", owner.climbs(), true)
 	})
 }
 
@@ -59,9 +60,9 @@ func TestAFrozenGuestStandsStillForHalfAMinute(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
 		ann := join(g, "Ann Ash", 120, 120)
 		ann.Send(&msg.FreezeUser{Data: msg.FreezeUserData{TargetID: owner.ID}})
-		ann.told("only visitors")
+		ann.Alerted("only visitors")
 		owner.Send(&msg.FreezeUser{Data: msg.FreezeUserData{TargetID: ann.ID}})
-		ann.told("has frozen you")
+		ann.Alerted("has frozen you")
 		ann.Hold(viewer.Forward)
 		time.Sleep(25 * time.Second)
 		ann.standsAt(120, 120)

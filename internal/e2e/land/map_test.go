@@ -17,6 +17,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/jpeg2000"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -48,19 +49,19 @@ func TestRegionsAreFoundByNameAndByPlace(t *testing.T) {
 			"home": "Home;Homestead;Far from Home;", " FAR  from ": "Far from Home;", "%": "",
 			own + ":homes": own + ":Homestead;", g.URL + "/ far": g.URL + "/ Far from Home;", own: own + ":Home;",
 		} {
-			equal(t, "the answer to "+text, owner.search(text), want)
+			verify.Equal(t, "the answer to "+text, owner.search(text), want)
 		}
 
 		inside := owner.blocks(2, big.X+1, big.Y+1, big.X+4, big.Y+4)
-		equal(t, "the block", inside.Data[0], msg.MapBlockReplyData{X: uint16(big.X), Y: uint16(big.Y), Name: big.Name, Access: 13})
-		equal(t, "its size", inside.Size[0].SizeX, 512)
-		equal(t, "the sea", owner.blocks(0x10000, 7, 77, 7, 77).Data[0], msg.MapBlockReplyData{X: 7, Y: 77, Access: 255})
+		verify.Equal(t, "the block", inside.Data[0], msg.MapBlockReplyData{X: uint16(big.X), Y: uint16(big.Y), Name: big.Name, Access: 13})
+		verify.Equal(t, "its size", inside.Size[0].SizeX, 512)
+		verify.Equal(t, "the sea", owner.blocks(0x10000, 7, 77, 7, 77).Data[0], msg.MapBlockReplyData{X: 7, Y: 77, Access: 255})
 		located := e2e.Ask[*msg.RegionIDAndHandleReply](owner.User, &msg.RegionHandleRequest{RequestBlock: msg.RegionHandleRequestRequestBlock{RegionID: big.ID}}, nil)
-		equal(t, "the handle", located.ReplyBlock.RegionHandle, uint64(big.Handle()))
+		verify.Equal(t, "the handle", located.ReplyBlock.RegionHandle, uint64(big.Handle()))
 
 		join(g, "Ann Ash", 100, 140)
 		dots := e2e.Ask[*msg.MapItemReply](owner.User, &msg.MapItemRequest{RequestData: msg.MapItemRequestRequestData{ItemType: 6, RegionHandle: uint64(g.Home.Handle())}}, nil).Data
-		equal(t, "the dot", [4]uint32{dots[0].X % 256, dots[0].Y % 256, uint32(dots[0].Extra), uint32(dots[1].Extra)}, [4]uint32{100, 140, 1, 0})
+		verify.Equal(t, "the dot", [4]uint32{dots[0].X % 256, dots[0].Y % 256, uint32(dots[0].Extra), uint32(dots[1].Extra)}, [4]uint32{100, 140, 1, 0})
 	})
 }
 
@@ -95,14 +96,14 @@ func TestTilesShowTheGroundAndWhatIsBuiltAtEveryZoom(t *testing.T) {
 			return owner.picture(fmt.Sprintf("%s/map-%d-%d-%d-objects.jpg", g.URL, zoom, g.Home.X-x, g.Home.Y-y)), int(x) * cell, int(side-1-y) * cell, cell
 		}
 		island, _, _, _ := tile(1)
-		equal(t, "the island", [2]string{seen(island, 128, 128), seen(island, 2, 2)}, [2]string{"grass", "sea"})
+		verify.Equal(t, "the island", [2]string{seen(island, 128, 128), seen(island, 2, 2)}, [2]string{"grass", "sea"})
 
 		deck := owner.Build(mgl32.Vec3{140, 160, 40})
 		size, _ := binary.Append(nil, binary.LittleEndian, mgl32.Vec3{30, 10, 1})
 		owner.Send(&msg.MultipleObjectUpdate{ObjectData: []msg.MultipleObjectUpdateObjectData{{ObjectLocalID: deck.ID, Type: 4, Data: size}}})
 		time.Sleep(15 * time.Second)
 		built := owner.picture(fmt.Sprintf("%s/map-region-%s.jpg", g.URL, g.Home.ID))
-		equal(t, "the deck and south of it", [2]string{seen(built, 150, 255-160), seen(built, 140, 255-145)}, [2]string{"wood", "grass"})
+		verify.Equal(t, "the deck and south of it", [2]string{seen(built, 150, 255-160), seen(built, 140, 255-145)}, [2]string{"wood", "grass"})
 
 		level(t, g, meadow)
 		time.Sleep(15 * time.Second)
@@ -127,7 +128,7 @@ func TestClientsWithoutTilesGetATexture(t *testing.T) {
 		owner.Must(err)
 		thumbnail, err := jpeg2000.Thumbnail(stream)
 		owner.Must(err)
-		equal(t, "the island", [2]string{seen(thumbnail, 4, 4), seen(thumbnail, 0, 0)}, [2]string{"grass", "sea"})
+		verify.Equal(t, "the island", [2]string{seen(thumbnail, 4, 4), seen(thumbnail, 0, 0)}, [2]string{"grass", "sea"})
 	})
 }
 
@@ -141,7 +142,7 @@ func TestOnlyThoseWhoAreLoggedInSeeAPrivateEstate(t *testing.T) {
 			owner.Login.MapServerURL: "sea", g.URL + "/": "grass", ann.Login.MapServerURL: "grass", fmt.Sprintf("%s/map/%s/guess/", g.URL, owner.ID): "grass",
 		} {
 			for _, name := range []string{fmt.Sprintf("map-1-%d-%d-objects.jpg", g.Home.X, g.Home.Y), fmt.Sprintf("map-region-%s.jpg", g.Home.ID)} {
-				equal(t, "the corner of "+address+name, seen(owner.picture(address+name), 2, 2), corner) // a blank is green all over
+				verify.Equal(t, "the corner of "+address+name, seen(owner.picture(address+name), 2, 2), corner) // a blank is green all over
 			}
 		}
 	})

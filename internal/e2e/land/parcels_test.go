@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/memnet"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -36,21 +37,21 @@ func TestAParcelIsDividedNamedWalkedIntoKeptAndJoined(t *testing.T) {
 		ann.isOn("Garden")
 		settle()
 		const corner = 112/4*64 + 136/4
-		equal(t, "the garden's corner to a guest", ann.overlay(make([]byte, 4096))[corner], 0xc1)
-		equal(t, "the garden's corner to its owner", owner.overlay(make([]byte, 4096))[corner], 0xc3)
+		verify.Equal(t, "the garden's corner to a guest", ann.overlay(make([]byte, 4096))[corner], 0xc1)
+		verify.Equal(t, "the garden's corner to its owner", owner.overlay(make([]byte, 4096))[corner], 0xc3)
 
 		ann.set(2, llsd.Map{"name": llsd.String("Mine")})
-		ann.told("do not own")
+		ann.Alerted("do not own")
 		g.Restart()
 		owner = surveyor{g.Login(g.Admin)}
 		p := owner.parcelAt(140, 128)
-		equal(t, "the name", p.ParcelData.Name, "Garden")
-		equal(t, "the area", p.ParcelData.Area, 1024)
-		equal(t, "the music", p.ParcelData.MusicURL, "https://example.org/radio")
-		equal(t, "the media", p.MediaData, msg.ParcelPropertiesMediaData{MediaType: "video/*", MediaWidth: 640, MediaLoop: 1})
+		verify.Equal(t, "the name", p.ParcelData.Name, "Garden")
+		verify.Equal(t, "the area", p.ParcelData.Area, 1024)
+		verify.Equal(t, "the music", p.ParcelData.MusicURL, "https://example.org/radio")
+		verify.Equal(t, "the media", p.MediaData, msg.ParcelPropertiesMediaData{MediaType: "video/*", MediaWidth: 640, MediaLoop: 1})
 
 		owner.Send(&msg.ParcelJoin{ParcelData: msg.ParcelJoinParcelData{West: 130, South: 120, East: 140, North: 124}})
-		equal(t, "the joined area", owner.parcelAt(140, 128).ParcelData.Area, 65536)
+		verify.Equal(t, "the joined area", owner.parcelAt(140, 128).ParcelData.Area, 65536)
 	})
 }
 
@@ -65,7 +66,7 @@ func TestALargeRegionsOverlayArrivesWholeDespiteLoss(t *testing.T) {
 				t.Fatalf("plot %d is %#x", plot, cell)
 			}
 		}
-		equal(t, "the bitmap's size", len(u.parcelAt(900, 900).ParcelData.Bitmap), 256*256/8)
+		verify.Equal(t, "the bitmap's size", len(u.parcelAt(900, 900).ParcelData.Bitmap), 256*256/8)
 	})
 }
 
@@ -101,15 +102,15 @@ func TestABanPutsSomeoneOutAndKeepsThemOut(t *testing.T) {
 		id := owner.garden(nil)
 		ann := join(g, "Ann Ash", 139, 128)
 		ann.Send(&msg.EjectUser{Data: msg.EjectUserData{TargetID: owner.ID}})
-		ann.told("only visitors to your own land")
+		ann.Alerted("only visitors to your own land")
 		owner.Send(&msg.EjectUser{Data: msg.EjectUserData{TargetID: ann.ID, Flags: 1}})
-		ann.told("ejected")
+		ann.Alerted("ejected")
 		ann.standsAt(135.5, 128)
 		time.Sleep(10 * time.Second)
 
 		ann.Face(mgl32.Vec3{1, 0, 0})
 		ann.Hold(viewer.Forward)
-		ann.told("banned from this parcel")
+		ann.Alerted("banned from this parcel")
 		e2e.Await(ann.User, func(m *msg.ParcelProperties) bool { return m.ParcelData.SequenceID == banLines })
 		settle()
 		ann.Hold(0)
@@ -118,9 +119,9 @@ func TestABanPutsSomeoneOutAndKeepsThemOut(t *testing.T) {
 		}
 
 		request := &msg.ParcelAccessListRequest{Data: msg.ParcelAccessListRequestData{Flags: banList, LocalID: id}}
-		equal(t, "the list to a guest", e2e.Ask[*msg.ParcelAccessListReply](ann.User, request, nil).List[0].ID, uuid.Nil)
+		verify.Equal(t, "the list to a guest", e2e.Ask[*msg.ParcelAccessListReply](ann.User, request, nil).List[0].ID, uuid.Nil)
 		request.AgentData = msg.ParcelAccessListRequestAgentData{}
-		equal(t, "the list to the owner", e2e.Ask[*msg.ParcelAccessListReply](owner.User, request, nil).List[0].ID, ann.ID)
+		verify.Equal(t, "the list to the owner", e2e.Ask[*msg.ParcelAccessListReply](owner.User, request, nil).List[0].ID, ann.ID)
 		owner.setList(id, banList)
 		ann.Must(ann.teleport(150, 128))
 	})
@@ -138,7 +139,7 @@ func TestALongAccessListPutsNoGuestOutWhileItIsSent(t *testing.T) {
 		}
 		owner.setList(id, accessList, append(many[1:], ann.ID)...)
 		owner.setList(id, accessList, append(many, ann.ID)...)
-		owner.told("list is full")
+		owner.Alerted("list is full")
 		ann.standsAt(150, 128)
 		join(g, "Bob Birch", 139, 128).standsAt(135.5, 128)
 	})
@@ -150,15 +151,15 @@ func TestGuestsBuildOnceItIsOpenedAndTheirThingsGoBack(t *testing.T) {
 		id, spot := owner.garden(nil), mgl32.Vec3{140, 128, 25}
 		ann := join(g, "Ann Ash", 130, 128)
 		ann.Send(e2e.NewCube(spot))
-		ann.told("does not allow building")
+		ann.Alerted("does not allow building")
 		owner.set(id, flags(mayBuild))
 		hers, his := ann.Build(spot), owner.Build(spot.Add(mgl32.Vec3{2}))
 		p := owner.parcelAt(140, 128).ParcelData
-		equal(t, "the counts", [3]int32{p.TotalPrims, p.OwnerPrims, p.OtherPrims}, [3]int32{2, 1, 1})
+		verify.Equal(t, "the counts", [3]int32{p.TotalPrims, p.OwnerPrims, p.OtherPrims}, [3]int32{2, 1, 1})
 		owners := e2e.Ask[*msg.ParcelObjectOwnersReply](owner.User, &msg.ParcelObjectOwnersRequest{ParcelData: msg.ParcelObjectOwnersRequestParcelData{LocalID: id}}, nil)
-		equal(t, "the owners", len(owners.Data), 2)
+		verify.Equal(t, "the owners", len(owners.Data), 2)
 		lit := e2e.Ask[*msg.ForceObjectSelect](owner.User, &msg.ParcelSelectObjects{ParcelData: msg.ParcelSelectObjectsParcelData{LocalID: id, ReturnType: others}}, nil)
-		equal(t, "what is lit", lit.Data[0].LocalID, hers.ID)
+		verify.Equal(t, "what is lit", lit.Data[0].LocalID, hers.ID)
 
 		returning := func(whose uuid.UUID) *msg.ParcelReturnObjects {
 			return &msg.ParcelReturnObjects{
@@ -166,12 +167,12 @@ func TestGuestsBuildOnceItIsOpenedAndTheirThingsGoBack(t *testing.T) {
 			}
 		}
 		ann.Send(returning(owner.ID))
-		ann.told("do not own")
+		ann.Alerted("do not own")
 		comesBack := func(o viewer.Object) {
 			t.Helper()
 			ann.Loses(o.FullID)
 			const lostAndFound = 16
-			equal(t, "the folder", e2e.Await[*msg.UpdateCreateInventoryItem](ann.User, nil).InventoryData[0].FolderID, ann.Login.Folder(lostAndFound))
+			verify.Equal(t, "the folder", e2e.Await[*msg.UpdateCreateInventoryItem](ann.User, nil).InventoryData[0].FolderID, ann.Login.Folder(lostAndFound))
 		}
 		owner.Send(returning(ann.ID))
 		comesBack(hers)
@@ -199,15 +200,15 @@ func TestLandIsSoldAtNoPriceAndGivenBack(t *testing.T) {
 			t.Errorf("%s, %v", answer.Body, err)
 		}
 		offers := e2e.Ask[*msg.MapItemReply](ann.User, &msg.MapItemRequest{RequestData: msg.MapItemRequestRequestData{ItemType: 7}}, nil)
-		equal(t, "the area on offer", offers.Data[0].Extra, 1024)
+		verify.Equal(t, "the area on offer", offers.Data[0].Extra, 1024)
 
 		bob.Send(&msg.ParcelBuy{Data: msg.ParcelBuyData{LocalID: id}})
-		bob.told("not for sale to you")
+		bob.Alerted("not for sale to you")
 		ann.Send(&msg.ParcelBuy{Data: msg.ParcelBuyData{LocalID: id}})
-		equal(t, "the buyer", bob.parcelAt(140, 128).ParcelData.OwnerID, ann.ID)
+		verify.Equal(t, "the buyer", bob.parcelAt(140, 128).ParcelData.OwnerID, ann.ID)
 		ann.Build(mgl32.Vec3{140, 128, 25})
 		ann.Send(&msg.ParcelRelease{Data: msg.ParcelReleaseData{LocalID: id}})
-		equal(t, "the heir", bob.parcelAt(140, 128).ParcelData.OwnerID, owner.ID)
+		verify.Equal(t, "the heir", bob.parcelAt(140, 128).ParcelData.OwnerID, owner.ID)
 	})
 }
 
@@ -217,7 +218,7 @@ func TestAParcelIsDescribedFromAfarWithItsTraffic(t *testing.T) {
 		owner.Must(owner.teleport(150, 128))
 		time.Sleep(125 * time.Second)
 		traffic := e2e.Ask[*msg.ParcelDwellReply](owner.User, &msg.ParcelDwellRequest{Data: msg.ParcelDwellRequestData{LocalID: id}}, nil)
-		equal(t, "the minutes", int(traffic.Data.Dwell+0.5), 2)
+		verify.Equal(t, "the minutes", int(traffic.Data.Dwell+0.5), 2)
 
 		big := g.AddRegion("Big", 10, 0, 512)
 		ann := surveyor{g.Join("Ann Ash", e2e.At("Big&256&256&0"))}
@@ -227,9 +228,9 @@ func TestAParcelIsDescribedFromAfarWithItsTraffic(t *testing.T) {
 			return e2e.Ask[*msg.ParcelInfoReply](ann.User, &msg.ParcelInfoRequest{Data: msg.ParcelInfoRequestData{ParcelID: found.UUID("parcel_id")}}, nil).Data
 		}
 		p := describe(llsd.Map{"region_id": llsd.UUID(g.Home.ID), "location": llsd.Reals(150, 130, 25)})
-		equal(t, "the place", [3]string{p.SimName, p.Name, p.Desc}, [3]string{"Home", "Garden", "Roses"})
+		verify.Equal(t, "the place", [3]string{p.SimName, p.Name, p.Desc}, [3]string{"Home", "Garden", "Roses"})
 		p = describe(llsd.Map{"region_handle": llsd.U64(uint64(big.Handle()) + 256<<32), "location": llsd.Reals(10, 20, 25)})
-		equal(t, "how far east in the large region", p.GlobalX-float32(big.X*256), 266)
+		verify.Equal(t, "how far east in the large region", p.GlobalX-float32(big.X*256), 266)
 	})
 }
 
@@ -242,14 +243,14 @@ func TestAFloodOfQuestionsAboutTheLargestRegionIsCutShort(t *testing.T) {
 			u.Send(&msg.ParcelPropertiesRequestByID{ParcelData: msg.ParcelPropertiesRequestByIDParcelData{SequenceID: selection, LocalID: 1}})
 		}
 		settle()
-		equal(t, "the answers", len(viewer.Take[*msg.ParcelProperties](u.Viewer)), 16)
-		equal(t, "the area, a moment later", u.parcelAt(9, 9).ParcelData.Area, 4096*4096)
+		verify.Equal(t, "the answers", len(viewer.Take[*msg.ParcelProperties](u.Viewer)), 16)
+		verify.Equal(t, "the area, a moment later", u.parcelAt(9, 9).ParcelData.Area, 4096*4096)
 	})
 }
 
 func TestAParcelRestrictsMediaToItsOwnPrims(t *testing.T) {
 	onGrid(t, func(t *testing.T, _ *e2e.Grid, owner surveyor) {
 		owner.garden(llsd.Map{"obscure_moap": llsd.Boolean(true)})
-		equal(t, "the extended flags", owner.parcelAt(140, 120).ParcelExtendedFlags.Flags, 1)
+		verify.Equal(t, "the extended flags", owner.parcelAt(140, 120).ParcelExtendedFlags.Flags, 1)
 	})
 }

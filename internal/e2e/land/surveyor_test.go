@@ -3,7 +3,6 @@ package land
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -39,18 +38,6 @@ func join(g *e2e.Grid, name string, x, y int) surveyor {
 
 // settle lets all that is under way finish.
 func settle() { time.Sleep(3 * time.Second) }
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %v, want %v", what, got, want)
-	}
-}
-
-func (u surveyor) told(words string) {
-	u.T.Helper()
-	e2e.Await(u.User, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, words) })
-}
 
 func (u surveyor) standsAt(x, y float32) {
 	u.T.Helper()

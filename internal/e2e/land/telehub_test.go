@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -24,13 +25,13 @@ func TestATelehubReceivesTeleportsAtItsNearestSpawnPoint(t *testing.T) {
 		hub := owner.Build(mgl32.Vec3{120, 120, 40})
 		west, east := owner.Build(mgl32.Vec3{110, 120, 40}), owner.Build(mgl32.Vec3{140, 120, 40})
 		manage("spawnpoint add", west.ID)
-		owner.told("Connect a telehub first")
+		owner.Alerted("Connect a telehub first")
 		manage("connect", hub.ID)
 		manage("spawnpoint add", west.ID)
 		for range 16 {
 			manage("spawnpoint add", east.ID)
 		}
-		owner.told("at most 16")
+		owner.Alerted("at most 16")
 		ann := join(g, "Ann Ash", 100, 100)
 		ann.standsAt(100, 100) // the estate still allows direct teleports
 		owner.order("estatechangeinfo", "", fmt.Sprint(public))
@@ -45,7 +46,7 @@ func TestATelehubReceivesTeleportsAtItsNearestSpawnPoint(t *testing.T) {
 		owner.standsAt(100, 140)
 
 		info := manage("spawnpoint remove", 0)
-		equal(t, "the telehub", fmt.Sprint(info.TelehubBlock.ObjectID, len(info.SpawnPointBlock), info.SpawnPointBlock[0].SpawnPointPos), fmt.Sprint(hub.FullID, 15, mgl32.Vec3{20, 0, 0}))
+		verify.Equal(t, "the telehub", fmt.Sprint(info.TelehubBlock.ObjectID, len(info.SpawnPointBlock), info.SpawnPointBlock[0].SpawnPointPos), fmt.Sprint(hub.FullID, 15, mgl32.Vec3{20, 0, 0}))
 		owner.Derez(e2e.Take, hub)
 		bob.Must(bob.teleport(100, 100))
 		bob.standsAt(100, 100)
@@ -70,6 +71,6 @@ func TestATelehubFollowsAnObjectThatALoadGivesANewID(t *testing.T) {
 
 		report, err := archives.LoadOAR(t.Context(), &packed, twin, archive.LoadOptions{Crop: true, Offset: mgl32.Vec3{200, 0, 0}})
 		owner.Must(err)
-		equal(t, "a word of the telehub that is cropped", strings.Contains(fmt.Sprint(report.Notes), "telehub of Twin does nothing"), true)
+		verify.Equal(t, "a word of the telehub that is cropped", strings.Contains(fmt.Sprint(report.Notes), "telehub of Twin does nothing"), true)
 	})
 }

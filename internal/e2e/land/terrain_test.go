@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/terrain/heightmap"
@@ -34,17 +35,17 @@ func TestTerraformingKeepsToParcelsAndLimitsAndIsUndone(t *testing.T) {
 		ann := join(g, "Ann Ash", 140, 128)
 		both := func() [2]float32 { return [2]float32{groundAt(g, 130) - meadow, groundAt(g, 140) - meadow} }
 		ann.Send(brushing(raise, 1))
-		ann.told("may not change the ground")
+		ann.Alerted("may not change the ground")
 		owner.garden(flags(mayTerraform))
 		owner.order("setregionterrain", "20", "3", "-3")
 		viewer.Take[*msg.LayerData](owner.Viewer)
 
 		ann.Send(brushing(raise, 10))
-		equal(t, "the rise", both(), [2]float32{0, 3})
+		verify.Equal(t, "the rise", both(), [2]float32{0, 3})
 		e2e.Await[*msg.LayerData](owner.User, nil)
 		ann.Eventually("she has risen with it", func() bool { return ann.Self().Position[2] > meadow+3 })
 		ann.Send(&msg.UndoLand{})
-		equal(t, "the rise after undoing", both(), [2]float32{0, 0})
+		verify.Equal(t, "the rise after undoing", both(), [2]float32{0, 0})
 
 		owner.Send(brushing(raise, 2))
 		owner.order("terrain", "bake")
@@ -54,9 +55,9 @@ func TestTerraformingKeepsToParcelsAndLimitsAndIsUndone(t *testing.T) {
 		})
 		settle()
 		g.Restart()
-		equal(t, "the rise after a restart", both(), [2]float32{10, 8})
+		verify.Equal(t, "the rise after a restart", both(), [2]float32{10, 8})
 		g.Login(g.Admin).Send(brushing(revert, 0.5))
-		equal(t, "the baked rise", both(), [2]float32{8, 8})
+		verify.Equal(t, "the baked rise", both(), [2]float32{8, 8})
 	})
 }
 
@@ -88,27 +89,27 @@ func TestTheOwnerDownloadsAndUploadsRAW(t *testing.T) {
 		meg := join(g, "Meg Maple", 120, 128)
 		owner.enrol(appoint, meg.ID)
 		meg.order("terrain", "download filename", "terrain.raw")
-		meg.told("Only this estate's owner may")
+		meg.Alerted("Only this estate's owner may")
 
 		file := owner.download()
 		sample := file[((255-128)*256+130)*13:]
-		equal(t, "the height in the file", int(sample[0])*int(sample[1]), meadow*128)
+		verify.Equal(t, "the height in the file", int(sample[0])*int(sample[1]), meadow*128)
 		sample[0], sample[1] = 40, 128
 		owner.upload(file[:5000])
-		owner.told("not Linden RAW")
+		owner.Alerted("not Linden RAW")
 		owner.upload(file)
-		owner.told("terrain is loaded")
-		equal(t, "the heights", [2]float32{groundAt(g, 130), groundAt(g, 131)}, [2]float32{40, meadow})
+		owner.Alerted("terrain is loaded")
+		verify.Equal(t, "the heights", [2]float32{groundAt(g, 130), groundAt(g, 131)}, [2]float32{40, meadow})
 
 		sample[0] = 50
 		owner.upload(file)
-		owner.told("has the old ground")
+		owner.Alerted("has the old ground")
 		kept, _ := filepath.Glob(filepath.Join(g.Dir, "replaced", "*.oar"))
 		newest, err := os.ReadFile(slices.Max(kept))
 		owner.Must(err)
 		_, err = archive.Service{DB: g.Server.Grid.DB, Dir: g.Dir}.LoadOAR(t.Context(), bytes.NewReader(newest), g.Home, archive.LoadOptions{Merge: true, MergeTerrain: true})
 		owner.Must(err)
-		equal(t, "the height that was kept", groundAt(g, 130), 40)
+		verify.Equal(t, "the height that was kept", groundAt(g, 130), 40)
 	})
 }
 

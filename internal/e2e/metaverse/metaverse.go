@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const (
@@ -34,21 +35,15 @@ func Need(t testing.TB) (modules string) {
 // JSON, and what it returns is decoded into output. Either may be nil.
 func Run(t testing.TB, file, loginURL string, input, output any) {
 	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	modules := Need(t)
 	_, err := os.Stat(file) // also tells "go test" that a cached result depends on the file
-	check(err)
+	verify.OK(t, err)
 	resultFile := filepath.Join(t.TempDir(), "result.json")
 	task, err := json.Marshal(struct {
 		LoginURL, Password, ResultFile string
 		Input                          any
 	}{loginURL + "/", servertest.Password, resultFile, input})
-	check(err)
+	verify.OK(t, err)
 
 	ctx, cancel := context.WithTimeout(t.Context(), timeLimit)
 	defer cancel()
@@ -61,8 +56,8 @@ func Run(t testing.TB, file, loginURL string, input, output any) {
 	}
 	t.Logf("%s", log)
 	result, err := os.ReadFile(resultFile) // absent if node ran out of work before the scenario's end
-	check(err)
+	verify.OK(t, err)
 	if output != nil {
-		check(json.Unmarshal(result, output))
+		verify.OK(t, json.Unmarshal(result, output))
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
-	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -21,12 +20,7 @@ func otherGrid(t testing.TB) *e2e.User {
 	if url == "" {
 		t.Skip("SKERRY_BENCH_GRID names no running grid")
 	}
-	v, err := viewer.Login(e2e.Context(t), viewer.Options{LoginURL: url, Name: "Estate Owner", Password: servertest.Password, DrawDistance: 512})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(v.Close)
-	return &e2e.User{Viewer: v, T: t}
+	return e2e.Lenient(t, viewer.Options{LoginURL: url, Name: "Estate Owner", DrawDistance: 512})
 }
 
 // block builds a box that rests on a point.

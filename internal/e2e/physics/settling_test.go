@@ -1,11 +1,9 @@
 package physics_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -21,14 +19,7 @@ import (
 
 // serverSeconds is the CPU time so far of the Linux process that SKERRY_BENCH_PID names.
 func serverSeconds(u *e2e.User) float64 {
-	const userTime, ticksPerSecond = 11, 100 // the field's place after the name
-	stat, err := os.ReadFile("/proc/" + os.Getenv("SKERRY_BENCH_PID") + "/stat")
-	u.Must(err)
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	var user, system float64
-	_, err = fmt.Sscan(fields[userTime]+" "+fields[userTime+1], &user, &system)
-	u.Must(err)
-	return (user + system) / ticksPerSecond
+	return e2e.ServerProcess(u.T, os.Getenv("SKERRY_BENCH_PID")).CPUTime()
 }
 
 func switchPhysics(u *e2e.User, on bool) {

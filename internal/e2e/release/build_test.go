@@ -14,15 +14,9 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func run(t *testing.T, dir string, env []string, args ...string) string {
 	t.Helper()
@@ -56,7 +50,7 @@ func TestItCompilesForWindowsAndMacOS(t *testing.T) {
 func TestABuildFromACloneRunsAloneAndStopsOnSIGTERM(t *testing.T) {
 	source, home := clone(t), t.TempDir()
 	run(t, source, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-o", home, "./tools/skerry")
-	check(t, os.RemoveAll(source))
+	verify.OK(t, os.RemoveAll(source))
 	doesTheMainJob(t, filepath.Join(home, "skerry"))
 }
 
@@ -66,10 +60,10 @@ func TestTheDebianPackageRunsTheMainJob(t *testing.T) {
 	}
 	source, root := clone(t), t.TempDir()
 	run(t, source, nil, "tools/deploy/build-deb", "0.0.1", root)
-	check(t, os.RemoveAll(source))
+	verify.OK(t, os.RemoveAll(source))
 	run(t, root, nil, "dpkg-deb", "--extract", "skerry_0.0.1_"+runtime.GOARCH+".deb", ".")
 	unit, err := os.ReadFile(filepath.Join(root, "lib/systemd/system/skerry.service"))
-	check(t, err)
+	verify.OK(t, err)
 	doesTheMainJob(t, root+string(regexp.MustCompile(`ExecStart=(\S+) serve`).FindSubmatch(unit)[1]))
 }
 
@@ -83,19 +77,19 @@ func doesTheMainJob(t *testing.T, program string) {
 	}
 	addUser := skerry("user", "add", "Ann Ash")
 	addUser.Stdin = strings.NewReader("her password\n")
-	check(t, addUser.Run())
+	verify.OK(t, addUser.Run())
 
 	server := skerry("serve", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0")
 	output, err := server.StdoutPipe()
-	check(t, err)
-	check(t, server.Start())
+	verify.OK(t, err)
+	verify.OK(t, server.Start())
 	greeting, err := bufio.NewReader(output).ReadString('\n')
-	check(t, err)
+	verify.OK(t, err)
 	ann := e2e.Login(t, viewer.Options{LoginURL: regexp.MustCompile(`http://\S+`).FindString(greeting), Name: "Ann Ash", Password: "her password"})
 	_, err = ann.Dress(ann.Ctx())
-	check(t, err)
+	verify.OK(t, err)
 
-	check(t, server.Process.Signal(syscall.SIGTERM))
-	check(t, server.Wait())
+	verify.OK(t, server.Process.Signal(syscall.SIGTERM))
+	verify.OK(t, server.Wait())
 	ann.Eventually("she is told why", func() bool { return errors.Is(ann.Err(), viewer.Kicked("The grid is shutting down.")) })
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/reach/reachtest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const deploy = "../../../tools/deploy/"
@@ -30,15 +31,15 @@ type prometheus struct {
 func startPrometheus(t *testing.T, g *e2e.Grid) prometheus {
 	dir, address := t.TempDir(), fmt.Sprint("127.0.0.1:", reachtest.FreePort(t))
 	rules, err := filepath.Abs(deploy + "alerts.yml")
-	check(t, err)
-	check(t, os.WriteFile(filepath.Join(dir, "prometheus.yml"), fmt.Appendf(nil, `
+	verify.OK(t, err)
+	verify.OK(t, os.WriteFile(filepath.Join(dir, "prometheus.yml"), fmt.Appendf(nil, `
 global: {scrape_interval: 200ms, evaluation_interval: 200ms}
 rule_files: [%q]
 scrape_configs: [{job_name: skerry, static_configs: [{targets: [%q]}]}]
 `, rules, strings.TrimPrefix(g.MetricsURL, "http://")), 0o600))
 	server := exec.CommandContext(t.Context(), "prometheus", "--config.file=prometheus.yml", "--web.listen-address="+address)
 	server.Dir = dir
-	check(t, server.Start())
+	verify.OK(t, server.Start())
 	t.Cleanup(func() { _ = server.Wait() }) // reports the kill
 	return prometheus{t, "http://" + address}
 }
@@ -54,7 +55,7 @@ func (p prometheus) answers(query string) {
 		response, err := http.Get(p.url + "/api/v1/query?query=" + url.QueryEscape(query))
 		if err == nil {
 			err = json.NewDecoder(response.Body).Decode(&reply)
-			check(p.T, response.Body.Close())
+			verify.OK(p.T, response.Body.Close())
 		}
 		if reply.Error != "" || ctx.Err() != nil {
 			p.Fatalf("%s has no result: %s %v", query, reply.Error, err)
@@ -72,18 +73,18 @@ func TestTheDashboardAndAlertsWorkOnARealPrometheus(t *testing.T) {
 	p.answers("skerry_avatars == 1")
 
 	text, err := os.ReadFile(deploy + "dashboard.json")
-	check(t, err)
+	verify.OK(t, err)
 	var dashboard struct {
 		Panels []struct{ Targets []struct{ Expr string } }
 	}
-	check(t, json.Unmarshal(text, &dashboard))
+	verify.OK(t, json.Unmarshal(text, &dashboard))
 	for _, panel := range dashboard.Panels {
 		for _, target := range panel.Targets {
 			p.answers(strings.ReplaceAll(target.Expr, "$__rate_interval", "1m"))
 		}
 	}
 	rules, err := os.ReadFile(deploy + "alerts.yml")
-	check(t, err)
+	verify.OK(t, err)
 	for _, series := range regexp.MustCompile(`skerry_\w+(\{.*?\})?`).FindAllString(string(rules), -1) {
 		p.answers(series)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset/format/formattest"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -28,7 +29,7 @@ var (
 	})
 	// uploader is the secret of an upload that the owner has begun.
 	uploader = fresh(func(s *scene) string {
-		return path.Base(must(s.owner.Post(s.owner.Ctx(), "UpdateNotecardAgentInventory", llsd.Map{"item_id": llsd.UUID(note(s))}))(s.t).Text("uploader"))
+		return path.Base(verify.Must(s.owner.Post(s.owner.Ctx(), "UpdateNotecardAgentInventory", llsd.Map{"item_id": llsd.UUID(note(s))}))(s.t).Text("uploader"))
 	})
 	finishUpload = custom(func(s *scene) func() {
 		url := s.capability() + "/" + uploader(s)

@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp"
@@ -26,7 +27,7 @@ var (
 	// bareLogin is one of the owner's that has no circuit yet.
 	bareLogin = fresh(func(s *scene) (reply viewer.LoginReply) {
 		s.owner.logOut()
-		s.check(xmlrpc.Client{HTTP: s.grid.HTTP, MaxResponseBytes: 1 << 20}.Call(s.t.Context(), s.grid.URL, "login_to_simulator",
+		verify.OK(s.t, xmlrpc.Client{HTTP: s.grid.HTTP, MaxResponseBytes: 1 << 20}.Call(s.t.Context(), s.grid.URL, "login_to_simulator",
 			xmlrpc.Fields{"first": s.grid.Admin.First, "last": s.grid.Admin.Last, "passwd": "$1$" + md5Of(servertest.Password)}, &reply))
 		return reply
 	})
@@ -47,7 +48,7 @@ var (
 	})
 	// askSeed presents the seed of the actor's login to this grid, though the visitor's is of another.
 	askSeed = custom(func(s *scene) func() {
-		seed := s.grid.URL + must(url.Parse(s.login().Login.SeedURL))(s.t).Path
+		seed := s.grid.URL + verify.Must(url.Parse(s.login().Login.SeedURL))(s.t).Path
 		return func() { s.fetch(http.MethodPost, seed, nil, llsd.AppendXML(nil, s.llsd(each{"EventQueueGet"}))) }
 	})
 	// pollForOwnersEvent leaves the polling to the users' viewers.
@@ -63,7 +64,7 @@ var (
 	})
 	// bake has a cache id of the same value.
 	bake = fresh(func(s *scene) uuid.UUID {
-		id := must(s.owner.Upload(s.owner.Ctx(), "UploadBakedTexture", nil, formattest.Texture(4, 0)))(s.t).UUID("new_asset")
+		id := verify.Must(s.owner.Upload(s.owner.Ctx(), "UploadBakedTexture", nil, formattest.Texture(4, 0)))(s.t).UUID("new_asset")
 		s.does(s.owner, "AgentSetAppearance", send{"SerialNum": 9, "TextureEntry": prim.AllFaces(prim.PlainFace(id)), "CacheID": id, "TextureIndex": 8})
 		return id
 	})

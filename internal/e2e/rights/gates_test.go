@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // gatedDoors returns the method and path of each door of a kind.
@@ -28,7 +29,7 @@ func gatedDoors(t *testing.T, g *e2e.Grid, kind string) (doors [][]string) {
 
 // status is 0 for a request that gets no answer.
 func status(t *testing.T, transport http.RoundTripper, method, url string) int {
-	response, err := transport.RoundTrip(must(http.NewRequestWithContext(e2e.Context(t), method, url, nil))(t))
+	response, err := transport.RoundTrip(verify.Must(http.NewRequestWithContext(e2e.Context(t), method, url, nil))(t))
 	if err != nil {
 		return 0
 	}
@@ -63,7 +64,7 @@ func TestOnlyTheGridsOwnMachinesCallEachOther(t *testing.T) {
 	address, own := machineKey(t, g)
 	_, foreign := machineKey(t, g.Another())
 	trusted := x509.NewCertPool()
-	trusted.AddCert(must(x509.ParseCertificate(own.Certificate[0]))(t))
+	trusted.AddCert(verify.Must(x509.ParseCertificate(own.Certificate[0]))(t))
 
 	for who, key := range map[string]tls.Certificate{
 		"no key": {}, "another grid's key": foreign, "the certificate alone": {Certificate: own.Certificate, PrivateKey: foreign.PrivateKey}, "the key": own,

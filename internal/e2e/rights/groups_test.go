@@ -6,10 +6,11 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/group"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func (s *scene) found(founder *person) uuid.UUID {
-	return must(s.grid.Grid.Grid.Groups.Create(s.t.Context(), founder.account.Identity, "Club "+novel(s), group.Settings{}))(s.t)
+	return verify.Must(s.grid.Grid.Grid.Groups.Create(s.t.Context(), founder.account.Identity, "Club "+novel(s), group.Settings{}))(s.t)
 }
 
 var (
@@ -22,8 +23,8 @@ var (
 	})
 	member = fresh(func(s *scene) uuid.UUID {
 		groups := s.grid.Grid.Grid.Groups
-		invitation := must(groups.Invite(s.t.Context(), club(s), ownerID(s), newcomerID(s), uuid.Nil))(s.t)
-		must(groups.Answer(s.t.Context(), invitation.ID, newcomer(s).Identity, true))(s.t)
+		invitation := verify.Must(groups.Invite(s.t.Context(), club(s), ownerID(s), newcomerID(s), uuid.Nil))(s.t)
+		verify.Must(groups.Answer(s.t.Context(), invitation.ID, newcomer(s).Identity, true))(s.t)
 		return newcomerID(s)
 	})
 	// role has no powers, and is the member's and the owner's.
@@ -34,11 +35,11 @@ var (
 		return id
 	})
 	notice = fresh(func(s *scene) uuid.UUID {
-		return must(s.grid.Grid.Grid.Groups.Post(s.t.Context(), club(s), s.grid.Admin.Identity, private, private, note(s)))(s.t).ID
+		return verify.Must(s.grid.Grid.Grid.Groups.Post(s.t.Context(), club(s), s.grid.Admin.Identity, private, private, note(s)))(s.t).ID
 	})
 	// invitation asks the owner into the guest's group.
 	invitation = fresh(func(s *scene) uuid.UUID {
-		return must(s.grid.Grid.Grid.Groups.Invite(s.t.Context(), s.found(guest(s)), guestID(s), ownerID(s), uuid.Nil))(s.t).ID
+		return verify.Must(s.grid.Grid.Grid.Groups.Invite(s.t.Context(), s.found(guest(s)), guestID(s), ownerID(s), uuid.Nil))(s.t).ID
 	})
 	inactive = staged(func(s *scene) {
 		club(s)
@@ -53,7 +54,7 @@ var (
 		return club(s)
 	})
 	blackballed = fresh(func(s *scene) uuid.UUID {
-		must(s.grid.Grid.Grid.Groups.Ban(s.t.Context(), club(s), ownerID(s), newcomerID(s)))(s.t)
+		verify.Must(s.grid.Grid.Grid.Groups.Ban(s.t.Context(), club(s), ownerID(s), newcomerID(s)))(s.t)
 		return newcomerID(s)
 	})
 	clubQuery = joined("?group_id=", club)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // The owner's things are their avatar, and the stored rows that have the id of the owner, of their
@@ -23,7 +24,7 @@ var travelTables = strings.Fields(`account_spots lures`)
 // holdingsQuery reads the rows as text. It is for SQLite, which a simulated grid always has.
 func holdingsQuery(t *testing.T, everything bool) string {
 	var selects []string
-	for _, table := range must(store.Tables())(t) {
+	for _, table := range verify.Must(store.Tables())(t) {
 		var values, conditions []string
 		for _, column := range table.Columns {
 			values = append(values, `quote("`+column.Name+`")`)
@@ -44,7 +45,7 @@ func holdingsQuery(t *testing.T, everything bool) string {
 }
 
 func (s *scene) query(query string, args ...value) []string {
-	return must(store.GetAll(s.t.Context(), s.grid.Grid.Grid.DB, store.One[string], query, args...))(s.t)
+	return verify.Must(store.GetAll(s.t.Context(), s.grid.Grid.Grid.DB, store.One[string], query, args...))(s.t)
 }
 
 func (s *scene) readHoldings() []string {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -46,7 +47,7 @@ func (s *scene) addressOf(role people) string {
 var cookies = fresh(func(s *scene) map[people]string {
 	issue := func(g *e2e.Grid, u *person) string {
 		accounts := g.Grid.Grid.Accounts
-		return must(accounts.Issue(s.t.Context(), account.SessionPass, must(accounts.ByID(s.t.Context(), u.ID))(s.t)))(s.t)
+		return verify.Must(accounts.Issue(s.t.Context(), account.SessionPass, verify.Must(accounts.ByID(s.t.Context(), u.ID))(s.t)))(s.t)
 	}
 	return map[people]string{stranger: rand.Text(), visitor: issue(s.abroad, s.visitor), resident: issue(s.grid, s.resident), owner: issue(s.grid, s.owner)}
 })
@@ -58,8 +59,8 @@ func visit(method string, address, body value) request {
 
 func visitAs(contentType, method string, address, body value) request {
 	return custom(func(s *scene) func() {
-		grid := must(url.Parse(s.grid.URL))(s.t)
-		target, content := must(grid.Parse(s.text(address)))(s.t), s.text(body)
+		grid := verify.Must(url.Parse(s.grid.URL))(s.t)
+		target, content := verify.Must(grid.Parse(s.text(address)))(s.t), s.text(body)
 		header := http.Header{"Content-Type": {contentType}, "X-Forwarded-For": {s.addressOf(s.actor.role)}}
 		if s.props[scriptMark] != nil {
 			header.Set("X-SecondLife-Object-Key", uuid.NewString())
@@ -108,7 +109,7 @@ func (f fields) encoded(s *scene) string {
 }
 
 func (f fields) calling(method string) func(*scene) string {
-	return func(s *scene) string { return string(must(xmlrpc.EncodeCall(method, s.texts(f)))(s.t)) }
+	return func(s *scene) string { return string(verify.Must(xmlrpc.EncodeCall(method, s.texts(f)))(s.t)) }
 }
 
 // prepare opens the page, takes the action or makes the call that the door names.
@@ -131,16 +132,16 @@ func withFile(f fields, file func(*scene) []byte) request {
 		page, action, _ := strings.Cut(name, " ")
 		var body bytes.Buffer
 		form := multipart.NewWriter(&body)
-		s.check(form.WriteField("do", action))
+		verify.OK(s.t, form.WriteField("do", action))
 		for name, text := range s.texts(f) {
-			s.check(form.WriteField(name, text))
+			verify.OK(s.t, form.WriteField(name, text))
 		}
-		must(must(form.CreateFormFile("file", "archive"))(s.t).Write(file(s)))(s.t)
-		s.check(form.Close())
+		verify.Must(verify.Must(form.CreateFormFile("file", "archive"))(s.t).Write(file(s)))(s.t)
+		verify.OK(s.t, form.Close())
 		return visitAs(form.FormDataContentType(), http.MethodPost, page, body.String()).prepare(s)
 	})
 }
 
 func inJSON[T any](build func(*scene) T) func(*scene) string {
-	return func(s *scene) string { return string(must(json.Marshal(build(s)))(s.t)) }
+	return func(s *scene) string { return string(verify.Must(json.Marshal(build(s)))(s.t)) }
 }

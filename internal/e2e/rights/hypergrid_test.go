@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp"
 )
 
@@ -35,7 +36,7 @@ var visits = fresh(func(s *scene) map[people]keys {
 			who := agent.Session{Identity: u.account.Identity, SessionID: u.SessionID, CircuitCode: 1, ClientIP: netip.MustParseAddr("127.0.0.1")}
 			s.exec(`INSERT INTO visits (visit_key, service_key, journey, agent_id, session_id, session, gatekeeper, stage, by_address, expires_at)
 				VALUES ($1, $2, $3, $4, $5, $6, $7, 'expected', FALSE, $8)`,
-				k.visit, k.service, uuid.New(), u.ID, u.SessionID, string(must(json.Marshal(who))(s.t)), abroadURL(s), time.Now().Add(time.Hour).Unix())
+				k.visit, k.service, uuid.New(), u.ID, u.SessionID, string(verify.Must(json.Marshal(who))(s.t)), abroadURL(s), time.Now().Add(time.Hour).Unix())
 		}
 	}
 	s.afterwards(func() { s.exec(`DELETE FROM visits`) })
@@ -43,7 +44,7 @@ var visits = fresh(func(s *scene) map[people]keys {
 })
 
 func (s *scene) exec(statement string, args ...value) {
-	s.check(s.grid.Grid.Grid.DB.Exec(s.t.Context(), statement, args...))
+	verify.OK(s.t, s.grid.Grid.Grid.DB.Exec(s.t.Context(), statement, args...))
 }
 
 func keyed(s *scene) string         { return "/visit/" + visits(s)[s.actor.role].visit }
@@ -75,8 +76,8 @@ var (
 	admitted     = told(`"success":true`)
 	// expected has the other grid's gatekeeper wait for the owner, and gives the URL of that agent there.
 	expected = fresh(func(s *scene) string {
-		s.fetch(http.MethodPost, abroadURL(s)+"foreignagent/", nil, must(json.Marshal(s.ownersAgent(owner)))(s.t))
-		s.afterwards(func() { s.check(s.abroad.Host.Evict(s.t.Context(), ownerID(s), "The row is over.")) })
+		s.fetch(http.MethodPost, abroadURL(s)+"foreignagent/", nil, verify.Must(json.Marshal(s.ownersAgent(owner)))(s.t))
+		s.afterwards(func() { verify.OK(s.t, s.abroad.Host.Evict(s.t.Context(), ownerID(s), "The row is over.")) })
 		return abroadURL(s) + "agent/" + ownerID(s).String() + "/"
 	})
 	// knocking has a viewer of the owner's wait there, for the state of its avatar to come.
@@ -119,7 +120,7 @@ var (
 	})
 	// cottage is a region that has the owner's home.
 	cottage = fresh(func(s *scene) string {
-		s.check(s.accounts().SetHome(s.t.Context(), ownerID(s), atlas.Spot{Region: must(s.grid.Grid.Grid.Atlas.ByName(s.t.Context(), spareRegion(s)))(s.t).ID}))
+		verify.OK(s.t, s.accounts().SetHome(s.t.Context(), ownerID(s), atlas.Spot{Region: verify.Must(s.grid.Grid.Grid.Atlas.ByName(s.t.Context(), spareRegion(s)))(s.t).ID}))
 		return spareRegion(s)
 	})
 	confirmed = told("<string>True")

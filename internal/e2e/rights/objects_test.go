@@ -9,6 +9,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -29,7 +30,7 @@ var (
 	shared  = staged(func(s *scene) { s.does(s.owner, "ObjectGroup", send{"ObjectLocalID": cubeNo, "GroupID": club}) })
 	// Only the owner may browse from this page.
 	showingPage = post{"object_id": cubeID, "verb": "UPDATE", "object_media_data": each{post{"current_url": "https://one.example/", "perms_interact": 1}}}
-	screen      = staged(func(s *scene) { must(s.owner.Post(s.owner.Ctx(), "ObjectMedia", s.llsd(showingPage)))(s.t) })
+	screen      = staged(func(s *scene) { verify.Must(s.owner.Post(s.owner.Ctx(), "ObjectMedia", s.llsd(showingPage)))(s.t) })
 	// heldAloft is physical, and stays up while the owner has it selected.
 	heldAloft = fresh(func(s *scene) uint32 {
 		moved(s)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -53,7 +54,7 @@ func (fields send) prepare(s *scene) func() {
 	kind, name := s.kindAndName()
 	if kind == "dialog" {
 		fields = maps.Clone(fields)
-		fields["Dialog"], name = must(strconv.Atoi(name))(s.t), "ImprovedInstantMessage"
+		fields["Dialog"], name = verify.Must(strconv.Atoi(name))(s.t), "ImprovedInstantMessage"
 	}
 	m := s.message(name, fields)
 	return func() { s.deliver(m) }
@@ -150,9 +151,9 @@ func (s *scene) deliver(m msg.Message) {
 
 // circuit opens a new socket, and says nothing on it.
 func (s *scene) circuit(u *person, to netip.AddrPort) *lludp.Circuit {
-	socket := must(s.grid.Network.Listen(netip.MustParseAddrPort("127.0.0.1:0")))(s.t)
+	socket := verify.Must(s.grid.Network.Listen(netip.MustParseAddrPort("127.0.0.1:0")))(s.t)
 	endpoint := lludp.NewEndpoint(u.tap.socket(socket), lludp.Config{})
-	s.t.Cleanup(func() { s.check(endpoint.Close()) })
+	s.t.Cleanup(func() { verify.OK(s.t, endpoint.Close()) })
 	return endpoint.Dial(to, deaf{})
 }
 
@@ -242,10 +243,10 @@ func (s *scene) llsd(v value) llsd.Value {
 
 // fetch makes one request as the actor, and follows no redirect.
 func (s *scene) fetch(method, url string, header http.Header, body []byte) []byte {
-	request := must(http.NewRequestWithContext(e2e.Context(s.t), method, url, bytes.NewReader(body)))(s.t)
+	request := verify.Must(http.NewRequestWithContext(e2e.Context(s.t), method, url, bytes.NewReader(body)))(s.t)
 	maps.Copy(request.Header, header)
 	response, err := tappedTransport{s.grid.HTTP.Transport, s.actor.tap}.RoundTrip(request)
-	s.check(err)
+	verify.OK(s.t, err)
 	defer response.Body.Close()
-	return must(io.ReadAll(response.Body))(s.t)
+	return verify.Must(io.ReadAll(response.Body))(s.t)
 }

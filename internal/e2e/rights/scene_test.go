@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const (
@@ -63,23 +64,6 @@ type scene struct {
 	serial   int
 }
 
-func (s *scene) check(err error) {
-	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-func must[T any](result T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return result
-	}
-}
-
 func newScene(t *testing.T, g *e2e.Grid, ownsEverything bool) *scene {
 	s := &scene{t: t, grid: g, abroad: g.Another(openEverything), props: map[*int]value{}, secrets: secrets{}}
 	s.secrets.addPasswords(servertest.Password, remotePassword, newPassword, wrongPassword)
@@ -89,7 +73,7 @@ func newScene(t *testing.T, g *e2e.Grid, ownsEverything bool) *scene {
 	s.owner = &person{role: owner, title: "the owner", account: g.Admin, tap: new(tap)}
 	s.people = []*person{{role: stranger, title: "the stranger", tap: s.resident.tap}, s.visitor, s.resident, s.owner}
 	s.endedLogin = g.Login(g.Admin)
-	s.check(s.endedLogin.Logout(s.endedLogin.Ctx()))
+	verify.OK(s.t, s.endedLogin.Logout(s.endedLogin.Ctx()))
 	s.strikeProps()
 	return s
 }
@@ -104,7 +88,7 @@ func (s *scene) logIn(u *person) {
 	}
 	u.User = home.Login(u.account, e2e.At(fmt.Sprintf("Home&%g&%g&%g", at[0], at[1], at[2])), u.tap.attach)
 	if u.role == visitor {
-		handle := must(u.FindRegion(u.Ctx(), strings.TrimPrefix(s.grid.URL, "http://")+":Home"))(s.t)
+		handle := verify.Must(u.FindRegion(u.Ctx(), strings.TrimPrefix(s.grid.URL, "http://")+":Home"))(s.t)
 		u.Must(u.Teleport(u.Ctx(), handle, at))
 	}
 	s.secrets.addLogin(u.User)

@@ -29,6 +29,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -121,14 +122,14 @@ func read(t *testing.T, browser *http.Client, address string, form url.Values) s
 	if form != nil {
 		method = http.MethodPost
 	}
-	request := must(http.NewRequestWithContext(e2e.Context(t), method, address, strings.NewReader(form.Encode())))(t)
+	request := verify.Must(http.NewRequestWithContext(e2e.Context(t), method, address, strings.NewReader(form.Encode())))(t)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	response, err := browser.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return string(must(io.ReadAll(response.Body))(t))
+	return string(verify.Must(io.ReadAll(response.Body))(t))
 }
 
 // TestNoSecretIsLoggedOrShown follows one life, with what goes wrong in it, through real sockets. The
@@ -147,7 +148,7 @@ func TestNoSecretIsLoggedOrShown(t *testing.T) {
 	defer bucket.Close()
 	home := e2e.Start(t, openEverything, func(c *config.Config) {
 		c.Bucket, c.BucketKeyID, c.BucketSecret = bucket.URL+"/assets", bucketID, bucketSecret
-		if database := must(url.Parse(c.Database))(t); database.User != nil {
+		if database := verify.Must(url.Parse(c.Database))(t); database.User != nil {
 			password, _ := database.User.Password()
 			database.User = url.UserPassword(database.User.Username(), cmp.Or(password, databasePassword))
 			c.Database = database.String()
@@ -161,14 +162,14 @@ func TestNoSecretIsLoggedOrShown(t *testing.T) {
 	}
 
 	// The administrator invites Ann, who signs up, mistypes her password, and has it reset.
-	admin, ann := &http.Client{Jar: must(cookiejar.New(nil))(t)}, &http.Client{Jar: must(cookiejar.New(nil))(t)}
+	admin, ann := &http.Client{Jar: verify.Must(cookiejar.New(nil))(t)}, &http.Client{Jar: verify.Must(cookiejar.New(nil))(t)}
 	act := func(browser *http.Client, page, form, want string) string {
 		t.Helper()
-		answer := read(t, browser, home.URL+"/web/"+page, must(url.ParseQuery(form))(t))
+		answer := read(t, browser, home.URL+"/web/"+page, verify.Must(url.ParseQuery(form))(t))
 		if !strings.Contains(answer, want) {
 			t.Fatalf("%s does not say %q:\n%s", page, want, answer)
 		}
-		for _, cookie := range browser.Jar.Cookies(must(url.Parse(home.URL + "/web/"))(t)) {
+		for _, cookie := range browser.Jar.Cookies(verify.Must(url.Parse(home.URL + "/web/"))(t)) {
 			all.add("a cookie", cookie.Value)
 		}
 		gather()
@@ -208,12 +209,12 @@ func TestNoSecretIsLoggedOrShown(t *testing.T) {
 	host := abroad.Login(abroad.Admin)
 	all.addLogin(traveller)
 	all.addLogin(host)
-	must(traveller.Upload(traveller.Ctx(), "NewFileAgentInventory", llsd.Map{"asset_type": llsd.String("texture")}, formattest.Texture(0, 64<<10)))(t)
+	verify.Must(traveller.Upload(traveller.Ctx(), "NewFileAgentInventory", llsd.Map{"asset_type": llsd.String("texture")}, formattest.Texture(0, 64<<10)))(t)
 	_, err := asset.Shelve(t.Context(), home.Grid.Grid.DB)
 	slog.Error("as the server's own round would log it", "error", err)
 	fmt.Fprint(&shown, read(t, home.HTTP, traveller.Region().Capability("FetchInventory2"), url.Values{"not": {"LLSD"}}))
 
-	traveller.Must(traveller.Teleport(traveller.Ctx(), must(traveller.FindRegion(traveller.Ctx(), abroad.URL+" Home"))(t), spot(visitor)))
+	traveller.Must(traveller.Teleport(traveller.Ctx(), verify.Must(traveller.FindRegion(traveller.Ctx(), abroad.URL+" Home"))(t), spot(visitor)))
 	all.addLogin(traveller)
 	host.Send(&msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{Dialog: 38, ToAgentID: traveller.ID}})
 	e2e.Await(traveller, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Dialog == 38 })

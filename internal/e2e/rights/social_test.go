@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -53,7 +54,7 @@ var (
 	conference = fresh(func(s *scene) uuid.UUID {
 		asked := uuid.New()
 		s.does(s.owner, "ImprovedInstantMessage", send{"Dialog": 16, "ID": asked, "BinaryBucket": octets(guestID)})
-		return must(s.owner.AwaitEvent(s.owner.Ctx(), "ChatterBoxSessionStartReply", func(reply llsd.Map) bool {
+		return verify.Must(s.owner.AwaitEvent(s.owner.Ctx(), "ChatterBoxSessionStartReply", func(reply llsd.Map) bool {
 			return reply.UUID("temp_session_id") == asked
 		}))(s.t).UUID("session_id")
 	})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/land"
 )
 
@@ -66,7 +67,7 @@ var (
 		return deeded(s)
 	})
 	ownersRole = func(s *scene) uuid.UUID {
-		return must(s.grid.Grid.Grid.Groups.Group(s.t.Context(), club(s)))(s.t).Owners().ID
+		return verify.Must(s.grid.Grid.Grid.Groups.Group(s.t.Context(), club(s)))(s.t).Owners().ID
 	}
 )
 

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/land"
@@ -79,7 +80,7 @@ func (s *scene) create(u *person, in uuid.UUID, assetType int, name string) item
 
 // save gives an item new contents, and returns their id.
 func (s *scene) save(capability string, id uuid.UUID, data []byte) uuid.UUID {
-	return must(s.owner.Upload(s.owner.Ctx(), capability, llsd.Map{"item_id": llsd.UUID(id)}, data))(s.t).UUID("new_asset")
+	return verify.Must(s.owner.Upload(s.owner.Ctx(), capability, llsd.Map{"item_id": llsd.UUID(id)}, data))(s.t).UUID("new_asset")
 }
 
 func blank(assetType int) func(*scene) uuid.UUID {
@@ -116,7 +117,7 @@ var boxed = fresh(func(s *scene) uuid.UUID {
 
 // parcelPost is a notecard that has the boxed object in it.
 var parcelPost = fresh(func(s *scene) uuid.UUID {
-	inside := must(s.grid.Grid.Grid.Inventory.Source(s.t.Context(), s.owner.ID, boxed(s)))(s.t)
+	inside := verify.Must(s.grid.Grid.Grid.Inventory.Source(s.t.Context(), s.owner.ID, boxed(s)))(s.t)
 	embedded := fmt.Sprintf("{\next char index 0\n%s}\n", format.AppendItem(nil, inside))
 	s.save("UpdateNotecardAgentInventory", note(s), notecardOf(embedded, "\U00100000"))
 	return note(s)
@@ -132,7 +133,7 @@ var attachment = fresh(func(s *scene) uint32 {
 func inCube(item func(*scene) uuid.UUID) func(*scene) uuid.UUID {
 	return fresh(func(s *scene) uuid.UUID {
 		s.does(s.owner, "RezScript", send{"ObjectLocalID": cubeNo, "ItemID": item, "Enabled": true})
-		contents := must(s.owner.Call(s.owner.Ctx(), http.MethodGet, "RequestTaskInventory", "?task_id="+cubeID(s).String(), nil))(s.t).Array("contents")
+		contents := verify.Must(s.owner.Call(s.owner.Ctx(), http.MethodGet, "RequestTaskInventory", "?task_id="+cubeID(s).String(), nil))(s.t).Array("contents")
 		return llsd.AsMap(contents.At(len(contents) - 1)).UUID("item_id")
 	})
 }
@@ -149,14 +150,14 @@ func script(source string) func(*scene) uuid.UUID {
 
 var picture = fresh(func(s *scene) uuid.UUID {
 	description := s.llsd(post{"folder_id": folder, "asset_type": "texture", "inventory_type": "texture", "name": private})
-	return must(s.owner.Upload(s.owner.Ctx(), "NewFileAgentInventory", llsd.AsMap(description), formattest.Texture(1, 100)))(s.t).UUID("new_asset")
+	return verify.Must(s.owner.Upload(s.owner.Ctx(), "NewFileAgentInventory", llsd.AsMap(description), formattest.Texture(1, 100)))(s.t).UUID("new_asset")
 })
 
 // octets joins ids and bytes.
 func octets(parts ...value) func(*scene) []byte {
 	return func(s *scene) (all []byte) {
 		for _, part := range s.resolveAll(parts) {
-			all = must(binary.Append(all, binary.LittleEndian, part))(s.t)
+			all = verify.Must(binary.Append(all, binary.LittleEndian, part))(s.t)
 		}
 		return all
 	}

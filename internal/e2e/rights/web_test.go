@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const (
@@ -27,7 +28,7 @@ func (s *scene) accounts() *account.Service { return s.grid.Grid.Grid.Accounts }
 func pass(kind account.Pass) func(*scene) string {
 	return fresh(func(s *scene) string {
 		signUpsOpen(s)
-		return must(s.accounts().Issue(s.t.Context(), kind, must(s.accounts().ByID(s.t.Context(), ownerID(s)))(s.t)))(s.t)
+		return verify.Must(s.accounts().Issue(s.t.Context(), kind, verify.Must(s.accounts().ByID(s.t.Context(), ownerID(s)))(s.t)))(s.t)
 	})
 }
 
@@ -39,25 +40,25 @@ func (s *scene) archives() archive.Service {
 
 var (
 	ownersPassword = secret(servertest.Password, wrongPassword)
-	signUpsOpen    = staged(func(s *scene) { s.check(s.accounts().SetSignUpMode(s.t.Context(), account.ByInvitation)) })
+	signUpsOpen    = staged(func(s *scene) { verify.OK(s.t, s.accounts().SetSignUpMode(s.t.Context(), account.ByInvitation)) })
 	applicant      = fresh(func(s *scene) uuid.UUID {
-		s.check(s.accounts().SetSignUpMode(s.t.Context(), account.ByApproval))
-		s.check(s.accounts().Apply(s.t.Context(), account.Application{First: "Hopeful", Last: novel(s), Password: newPassword}, private, netip.MustParseAddr(s.addressOf(nobody))))
-		return must(s.accounts().Applicants(s.t.Context()))(s.t)[0].ID
+		verify.OK(s.t, s.accounts().SetSignUpMode(s.t.Context(), account.ByApproval))
+		verify.OK(s.t, s.accounts().Apply(s.t.Context(), account.Application{First: "Hopeful", Last: novel(s), Password: newPassword}, private, netip.MustParseAddr(s.addressOf(nobody))))
+		return verify.Must(s.accounts().Applicants(s.t.Context()))(s.t)[0].ID
 	})
 	banned = fresh(func(s *scene) string {
-		s.check(s.accounts().SetBanned(s.t.Context(), newcomerID(s), true))
+		verify.OK(s.t, s.accounts().SetBanned(s.t.Context(), newcomerID(s), true))
 		return newcomerName(s)
 	})
 	spareRegion = fresh(func(s *scene) string { return s.grid.AddRegion(novel(s), 20, s.serial, 256).Name })
 	ruledOut    = fresh(func(s *scene) string {
 		grid := strings.ToLower(novel(s)) + ".example"
-		s.check(hypergrid.Rules{DB: s.grid.Grid.Grid.DB}.Set(s.t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: grid}}))
+		verify.OK(s.t, hypergrid.Rules{DB: s.grid.Grid.Grid.DB}.Set(s.t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: grid}}))
 		return grid
 	})
 	inventoryArchive = fresh(func(s *scene) []byte {
 		var file bytes.Buffer
-		must(s.archives().SaveIAR(s.t.Context(), &file, s.resident.ID, archive.IAROptions{}))(s.t)
+		verify.Must(s.archives().SaveIAR(s.t.Context(), &file, s.resident.ID, archive.IAROptions{}))(s.t)
 		return file.Bytes()
 	})
 	// savedRegion is the name of an archive of the region, in the grid's folder for them.
@@ -82,7 +83,7 @@ var (
 )
 
 func regionArchive(s *scene) []byte {
-	return must(os.ReadFile(filepath.Join(s.grid.Dir, "archives", savedRegion(s))))(s.t)
+	return verify.Must(os.ReadFile(filepath.Join(s.grid.Dir, "archives", savedRegion(s))))(s.t)
 }
 
 func (s *scene) remoteAdmin(method string, f fields) {

@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // notebook keeps the last thing said on channel 5, and repeats it when asked "?".
@@ -42,5 +43,5 @@ func TestABackupTakenUnderLoadIsWholeAndHasScriptsStates(t *testing.T) {
 	u.Must(errors.Join(backup.Restore(t.Context(), files[0].Path, db, g.Dir), db.Close()))
 	g.Restart(inDataFolder)
 	g.PassesCheck()
-	equal(t, "what the script kept", admin(g).asks("?", "kept: "), "just before")
+	verify.Equal(t, "what the script kept", admin(g).asks("?", "kept: "), "just before")
 }

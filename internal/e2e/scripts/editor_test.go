@@ -9,6 +9,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -51,8 +52,8 @@ func TestTheEditorSavesStopsAndResetsAScript(t *testing.T) {
 
 	reply, err := save(u, "default {\n  state_entry() { llSay(0, nothing); }\n}", 1)
 	u.Must(err)
-	equal(t, "compiled", reply.Bool("compiled"), false)
-	equal(t, "the mistake", llsd.AsString(reply.Array("errors").At(0)), "(1, 27) : ERROR : nothing is not declared")
+	verify.Equal(t, "compiled", reply.Bool("compiled"), false)
+	verify.Equal(t, "the mistake", llsd.AsString(reply.Array("errors").At(0)), "(1, 27) : ERROR : nothing is not declared")
 
 	const counter = `integer n; default { state_entry() { llSay(0, "fresh"); } touch_start(integer c) { llSay(0, "touch " + (string)(++n)); } }`
 	if reply, err := save(stranger, counter, 1); err == nil && reply.Bool("compiled") {
@@ -60,13 +61,13 @@ func TestTheEditorSavesStopsAndResetsAScript(t *testing.T) {
 	}
 	reply, err = save(u, counter, 0)
 	u.Must(err)
-	equal(t, "compiled", reply.Bool("compiled"), true)
-	equal(t, "running when saved as stopped", running(), false)
+	verify.Equal(t, "compiled", reply.Bool("compiled"), true)
+	verify.Equal(t, "running when saved as stopped", running(), false)
 	setRunning(stranger, true)
 	e2e.Await[*msg.AlertMessage](stranger.User, nil)
 	setRunning(u, true)
 	u.Hears("fresh")
-	equal(t, "running", running(), true)
+	verify.Equal(t, "running", running(), true)
 	u.touch(cube)
 	u.Hears("touch 1")
 	u.Send(&msg.ScriptReset{Script: msg.ScriptResetScript{ObjectID: cube.FullID, ItemID: id}})
@@ -88,20 +89,20 @@ func TestAScriptGetsOnlyWhatItsGranterAllows(t *testing.T) {
 			control(key id, integer held, integer edge) { if (edge) llSay(0, "held " + (string)held); }
 		}`)
 		guest.touch(cube)
-		equal(t, "the owner who is named", guest.answer(0).ObjectOwner, g.Admin.Name())
+		verify.Equal(t, "the owner who is named", guest.answer(0).ObjectOwner, g.Admin.Name())
 		guest.Hears("given 0")
 		guest.touch(cube)
 		guest.answer(-1)
 		guest.Hears("given 2052")
 		camera := e2e.Await[*msg.SetFollowCamProperties](guest.User, nil).CameraProperty
-		equal(t, "the camera", fmt.Sprint(camera), "[{12 1} {18 1} {19 2} {20 3}]")
-		equal(t, "the keys", e2e.Await[*msg.ScriptControlChange](guest.User, nil).Data[0], msg.ScriptControlChangeData{TakeControls: true, Controls: 1})
+		verify.Equal(t, "the camera", fmt.Sprint(camera), "[{12 1} {18 1} {19 2} {20 3}]")
+		verify.Equal(t, "the keys", e2e.Await[*msg.ScriptControlChange](guest.User, nil).Data[0], msg.ScriptControlChangeData{TakeControls: true, Controls: 1})
 
 		stood := guest.Self().Position
 		guest.Hold(viewer.Forward)
 		guest.Hears("held 1")
 		time.Sleep(time.Second)
-		equal(t, "where a withheld key has left her", guest.Self().Position.Vec2(), stood.Vec2())
+		verify.Equal(t, "where a withheld key has left her", guest.Self().Position.Vec2(), stood.Vec2())
 		guest.Hold(0)
 		guest.Hears("held 0")
 		guest.Send(&msg.ForceScriptControlRelease{})
@@ -127,7 +128,7 @@ func TestOnlyADialogThatWasShownCanBeAnswered(t *testing.T) {
 	guest.Say("done")
 	owner.Hears("done")
 	reply(owner, "asked")
-	equal(t, "the first that was heard", owner.hearsOf("heard "), "asked")
+	verify.Equal(t, "the first that was heard", owner.hearsOf("heard "), "asked")
 }
 
 func TestTopScriptsNamesTheCostliestToManagersOnly(t *testing.T) {
@@ -143,7 +144,7 @@ func TestTopScriptsNamesTheCostliestToManagersOnly(t *testing.T) {
 		t.Errorf("the list is %+v", rows)
 	}
 	byName := &msg.LandStatRequest{RequestData: msg.LandStatRequestRequestData{RequestFlags: 4, Filter: "idl"}}
-	equal(t, "rows by name", len(e2e.Ask[*msg.LandStatReply](u.User, byName, nil).ReportData), 1)
+	verify.Equal(t, "rows by name", len(e2e.Ask[*msg.LandStatReply](u.User, byName, nil).ReportData), 1)
 	e2e.Ask[*msg.AlertMessage](guest, &msg.LandStatRequest{}, nil)
-	equal(t, "scripts counted", g.Metric("skerry_scripts"), 2)
+	verify.Equal(t, "scripts counted", g.Metric("skerry_scripts"), 2)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestAScriptReachesOnlyWhatTheGuardAllows(t *testing.T) {
@@ -37,7 +38,7 @@ func TestAScriptReachesOnlyWhatTheGuardAllows(t *testing.T) {
 	u := admin(e2e.Start(t))
 	u.run(script)
 	u.Hears("499, Scripts may reach only public addresses.")
-	equal(t, "requests under the default settings", asked.Load(), 0)
+	verify.Equal(t, "requests under the default settings", asked.Load(), 0)
 
 	u = admin(e2e.Start(t, func(c *config.Config) { c.AllowPrivate = []string{"127.0.0.1/32"} }))
 	cube := u.run(script)
@@ -74,17 +75,17 @@ func TestAScriptAnswersAtItsURLAndWakesItsRegion(t *testing.T) {
 			if u.Must(err); response.StatusCode != http.StatusCreated {
 				return response.Status
 			}
-			equal(t, "the page is sandboxed", strings.HasPrefix(response.Header.Get("Content-Security-Policy"), "sandbox"), true)
+			verify.Equal(t, "the page is sandboxed", strings.HasPrefix(response.Header.Get("Content-Security-Policy"), "sandbox"), true)
 			return string(text)
 		}
-		equal(t, "the first answer", post("one"), "1, POST, one, /a/b, c=d, ")
-		equal(t, "a long request", post(strings.Repeat("x", 20_000)), "413 Request Entity Too Large")
+		verify.Equal(t, "the first answer", post("one"), "1, POST, one, /a/b, c=d, ")
+		verify.Equal(t, "a long request", post(strings.Repeat("x", 20_000)), "413 Request Entity Too Large")
 		u.Must(u.Logout(u.Ctx()))
 		time.Sleep(5 * time.Minute)
-		equal(t, "asleep", g.Host.Awake(g.Home.ID) == nil, true)
-		equal(t, "the answer that woke it", post("last"), "2, POST, last, /a/b, c=d, ")
+		verify.Equal(t, "asleep", g.Host.Awake(g.Home.ID) == nil, true)
+		verify.Equal(t, "the answer that woke it", post("last"), "2, POST, last, /a/b, c=d, ")
 		time.Sleep(time.Second)
-		equal(t, "once released", post(""), "404 Not Found")
+		verify.Equal(t, "once released", post(""), "404 Not Found")
 	})
 }
 

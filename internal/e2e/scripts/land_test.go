@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -24,7 +25,7 @@ func (u scripter) tells(statements, list string) string {
 // tenant has a resident own the parcel on which they stand, by a manager's script.
 func tenant(g *e2e.Grid, manager scripter) scripter {
 	u := scripter{g.Join("Tess Tenant")}
-	equal(u.T, "the parcel", manager.tells(`osParcelSubdivide(<64, 64, 0>, <192, 192, 0>);
+	verify.Equal(u.T, "the parcel", manager.tells(`osParcelSubdivide(<64, 64, 0>, <192, 192, 0>);
 		osSetParcelDetails(llGetPos(), [PARCEL_DETAILS_NAME, "Let", PARCEL_DETAILS_OWNER, "`+u.ID.String()+`"]);`,
 		`llGetParcelDetails(llGetPos(), [PARCEL_DETAILS_NAME, PARCEL_DETAILS_AREA, PARCEL_DETAILS_OWNER])`), "Let, 16384, "+u.ID.String())
 	return u
@@ -39,16 +40,16 @@ func TestScriptsChangeTheSkyOnlyWhereTheirOwnersMay(t *testing.T) {
 			return reply.Map("environment").Map("day_cycle").Map("frames").Map("1")
 		}
 		const whole, change, read = "<-1, -1, -1>", "[SKY_GAMMA, 2, SKY_AMBIENT, <1, 0, 0>, WATER_FRESNEL, 0.25, 0.75]", "llGetEnvironment(llGetPos(), [SKY_GAMMA, WATER_FRESNEL])"
-		equal(t, "a tenant's change", tenant(g, u).tells("", "[llSetEnvironment("+whole+", "+change+"), llSetGroundTexture([0, TEXTURE_BLANK])]"), "-9, 0")
-		equal(t, "a manager's", u.tells("integer s = llSetEnvironment("+whole+", "+change+");", "s + "+read), "1, 2.000000, 0.250000, 0.750000")
-		equal(t, "the red that viewers get", sky().Map("legacy_haze").Array("ambient").Float(0), 1)
+		verify.Equal(t, "a tenant's change", tenant(g, u).tells("", "[llSetEnvironment("+whole+", "+change+"), llSetGroundTexture([0, TEXTURE_BLANK])]"), "-9, 0")
+		verify.Equal(t, "a manager's", u.tells("integer s = llSetEnvironment("+whole+", "+change+");", "s + "+read), "1, 2.000000, 0.250000, 0.750000")
+		verify.Equal(t, "the red that viewers get", sky().Map("legacy_haze").Array("ambient").Float(0), 1)
 
 		g.Restart()
 		u = admin(g)
 		u.hearsOf("tells ")
 		u.tells("llSetEnvironment("+whole+", []);", "[]")
-		equal(t, "the gamma once it is dropped", sky().Real("gamma"), 1)
-		equal(t, "a longer day", u.tells(`list s = [llReplaceEnvironment(`+whole+`, "", -1, 20000, -1)]; s += llReplaceEnvironment(`+whole+`, "", -1, 5, -1);`, "s + llGetDayLength()"), "1, -6, 20000")
+		verify.Equal(t, "the gamma once it is dropped", sky().Real("gamma"), 1)
+		verify.Equal(t, "a longer day", u.tells(`list s = [llReplaceEnvironment(`+whole+`, "", -1, 20000, -1)]; s += llReplaceEnvironment(`+whole+`, "", -1, 5, -1);`, "s + llGetDayLength()"), "1, -6, 20000")
 	})
 }
 
@@ -56,7 +57,7 @@ func TestEstateFunctionsNeedTheirRights(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		u := admin(g)
 		tess := tenant(g, u)
-		equal(t, "a tenant's changes", tess.tells(`osSetRegionWaterHeight(5); osKickAvatar("`+u.ID.String()+`", "");
+		verify.Equal(t, "a tenant's changes", tess.tells(`osSetRegionWaterHeight(5); osKickAvatar("`+u.ID.String()+`", "");
 			osSetParcelDetails(llGetPos(), [PARCEL_DETAILS_OWNER, "`+u.ID.String()+`"]); osSetParcelDetails(llGetPos(), [PARCEL_DETAILS_NAME, "Mine"]);`,
 			`llGetParcelDetails(llGetPos(), [PARCEL_DETAILS_NAME]) + [llWater(ZERO_VECTOR), llOverMyLand(llGetOwner())]`), "Mine, 20.000000, 1")
 
@@ -68,10 +69,10 @@ func TestEstateFunctionsNeedTheirRights(t *testing.T) {
 			}
 		}`)
 		tess.answer(-1)
-		equal(t, "the offer", tess.hearsOf("sale "), "4, 0, 4")
+		verify.Equal(t, "the offer", tess.hearsOf("sale "), "4, 0, 4")
 
-		equal(t, "a manager's", u.tells(`osSetRegionWaterHeight(5); osKickAvatar("Tess", "Tenant", "Rent!");`, "[llWater(ZERO_VECTOR)]"), "5.000000")
-		equal(t, "the reason", e2e.Await[*msg.KickUser](tess.User, nil).UserInfo.Reason, "Rent!")
+		verify.Equal(t, "a manager's", u.tells(`osSetRegionWaterHeight(5); osKickAvatar("Tess", "Tenant", "Rent!");`, "[llWater(ZERO_VECTOR)]"), "5.000000")
+		verify.Equal(t, "the reason", e2e.Await[*msg.KickUser](tess.User, nil).UserInfo.Reason, "Rent!")
 	})
 }
 
@@ -84,8 +85,8 @@ func TestScriptsKnowOfNeighboursFriendsAndTheMap(t *testing.T) {
 		asked := e2e.Await(friend, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Dialog == offer })
 		friend.Send(&msg.AcceptFriendship{TransactionBlock: msg.AcceptFriendshipTransactionBlock{TransactionID: asked.MessageBlock.ID}})
 		e2e.Await[*msg.OnlineNotification](u.User, nil)
-		equal(t, "friends", u.tells("", fmt.Sprintf(`[llIsFriend("%s"), llIsFriend("%s")]`, friend.ID, stranger.ID)), "1, 0")
-		equal(t, "edges", u.tells("", `[llEdgeOfWorld(<250, 9, 0>, <1, 0.5, 0>), llEdgeOfWorld(<250, 9, 0>, <1, -2, 0>), llEdgeOfWorld(llGetPos(), <0, 0, 1>)]`), "0, 1, 1")
+		verify.Equal(t, "friends", u.tells("", fmt.Sprintf(`[llIsFriend("%s"), llIsFriend("%s")]`, friend.ID, stranger.ID)), "1, 0")
+		verify.Equal(t, "edges", u.tells("", `[llEdgeOfWorld(<250, 9, 0>, <1, 0.5, 0>), llEdgeOfWorld(<250, 9, 0>, <1, -2, 0>), llEdgeOfWorld(llGetPos(), <0, 0, 1>)]`), "0, 1, 1")
 		_, err := u.Asset(u.Ctx(), "texture", uuid.MustParse(u.tells("", `[osGetRegionMapTexture("East")]`)))
 		u.Must(err)
 	})
@@ -97,6 +98,6 @@ func TestViewersAreToldOfTheWindThatScriptsFeel(t *testing.T) {
 		data := e2e.Await(u.User, func(m *msg.LayerData) bool { return m.LayerID.Type == '7' }).LayerData.Data
 		// A level patch is at the middle of its range, which follows its least value.
 		east := math.Float32frombits(binary.LittleEndian.Uint32(data[5:])) + float32(binary.LittleEndian.Uint16(data[9:]))/2
-		equal(t, "the difference", u.tells(`vector wind = llWind(ZERO_VECTOR);`, fmt.Sprintf("[llRound(1000 * (wind.x - %f))]", east)), "0")
+		verify.Equal(t, "the difference", u.tells(`vector wind = llWind(ZERO_VECTOR);`, fmt.Sprintf("[llRound(1000 * (wind.x - %f))]", east)), "0")
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestTheSeventeenthURLIsDenied(t *testing.T) {
@@ -16,6 +17,6 @@ func TestTheSeventeenthURLIsDenied(t *testing.T) {
 				else if (++granted < 20) llRequestURL();
 			}
 		}`)
-		equal(t, "URLs", u.hearsOf("denied after "), "16")
+		verify.Equal(t, "URLs", u.hearsOf("denied after "), "16")
 	})
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/jpeg2000"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -56,11 +57,11 @@ func TestScriptsGiveAFaceAMaterialThatViewersCanFetch(t *testing.T) {
 		list, err := llsd.Unzip(reply.Binary("Zipped"), 1)
 		u.Must(err)
 		m := llsd.AsMap(llsd.AsArray(list).At(0)).Map("Material")
-		equal(t, "both scripts' changes", [3]int32{m.Int("NormRepeatY"), m.Int("AlphaMaskCutoff"), m.Int("SpecExp")}, [3]int32{30_000, 77, 51})
+		verify.Equal(t, "both scripts' changes", [3]int32{m.Int("NormRepeatY"), m.Int("AlphaMaskCutoff"), m.Int("SpecExp")}, [3]int32{30_000, 77, 51})
 
 		g.Restart()
 		u = admin(g)
-		equal(t, "what a script reads", u.asks("show", "has "), "2, 77, 5748decc-f629-461c-9a36-a35a221fe21f, <2.000000, 3.000000, 0.000000>, <0.500000, 0.000000, 0.000000>, 1.000000")
+		verify.Equal(t, "what a script reads", u.asks("show", "has "), "2, 77, 5748decc-f629-461c-9a36-a35a221fe21f, <2.000000, 3.000000, 0.000000>, <0.500000, 0.000000, 0.000000>, 1.000000")
 		u.asks("clear", "has ")
 		u.seesFace(cube, 2, func(f prim.Face) bool { return f.Material == uuid.Nil })
 	})
@@ -101,12 +102,12 @@ func TestADrawingIsDeletedOnlyWhenNothingShowsIt(t *testing.T) {
 			}))
 			return left
 		}
-		equal(t, "the drawings at first", sweep(1), 23)
+		verify.Equal(t, "the drawings at first", sweep(1), 23)
 		u.Must(db.Exec(t.Context(), `UPDATE asset_drawings SET drawn_at = drawn_at - $1`, (2 * time.Hour).Microseconds()))
-		equal(t, "those left while they are few", sweep(1<<20), 23)
-		equal(t, "those of the face, of another face and of the copy", sweep(1), 3)
+		verify.Equal(t, "those left while they are few", sweep(1<<20), 23)
+		verify.Equal(t, "those of the face, of another face and of the copy", sweep(1), 3)
 		u = admin(g)
-		equal(t, "the other face's colour", u.seesColour(cube, 1), color.NRGBA{R: 255, A: 255})
+		verify.Equal(t, "the other face's colour", u.seesColour(cube, 1), color.NRGBA{R: 255, A: 255})
 		_, err := u.Asset(u.Ctx(), "texture", blue)
 		u.Must(err)
 	})
@@ -124,10 +125,10 @@ func TestAPictureIsFetchedOnlyFromWhereTheGuardAllows(t *testing.T) {
 	u := admin(e2e.Start(t))
 	u.run(script)
 	u.hearsOf("at a public address")
-	equal(t, "requests under the default settings", asked.Load(), 0)
+	verify.Equal(t, "requests under the default settings", asked.Load(), 0)
 
 	u = admin(e2e.Start(t, func(c *config.Config) { c.AllowPrivate = []string{"127.0.0.1/32"} }))
-	equal(t, "the colour", u.seesColour(u.run(script), 0), color.NRGBA{90, 90, 90, 255})
+	verify.Equal(t, "the colour", u.seesColour(u.run(script), 0), color.NRGBA{90, 90, 90, 255})
 }
 
 func TestMediaThatAScriptSetsReachesViewersAndIsAnnounced(t *testing.T) {
@@ -140,6 +141,6 @@ func TestMediaThatAScriptSetsReachesViewersAndIsAnnounced(t *testing.T) {
 		u.Hears("changed")
 		reply, err := u.Post(u.Ctx(), "ObjectMedia", llsd.Map{"verb": llsd.String("GET"), "object_id": llsd.UUID(cube.FullID)})
 		u.Must(err)
-		equal(t, "the address", llsd.AsMap(reply.Array("object_media_data").At(1)).Text("current_url"), "https://films.example/")
+		verify.Equal(t, "the address", llsd.AsMap(reply.Array("object_media_data").At(1)).Text("current_url"), "https://films.example/")
 	})
 }

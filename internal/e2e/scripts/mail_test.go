@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestMailWaitsForAnObjectInAnotherRegionThroughARestart(t *testing.T) {
@@ -17,7 +18,7 @@ func TestMailWaitsForAnObjectInAnotherRegionThroughARestart(t *testing.T) {
 			listen(integer c, string n, key k, string subject) { llGetNextEmail("", llStringTrim(subject, STRING_TRIM)); }
 			email(string time, string from, string subject, string body, integer left) { llOwnerSay(llDumpList2String(["mail", from, subject, body, left], "|")); }
 		}`)
-		u.goTo("Far")
+		u.GoTo("Far")
 		sender := u.run(entry(`llSetRegionPos(<10, 20, 300>); integer i;
 			for (; i < 3; ++i) llEmail("` + box.FullID.String() + `@LSL.secondlife.com", llList2String(["one", "two", ""], i), "héllo");
 			llOwnerSay("sent");`))
@@ -30,8 +31,8 @@ func TestMailWaitsForAnObjectInAnotherRegionThroughARestart(t *testing.T) {
 		mail := func(subject string, left int) string {
 			return fmt.Sprintf("%s@lsl.secondlife.com|%s|Object-Name: Object\nRegion: Far %s\nLocal-Position: (10, 20, 300)\n\nhéllo|%d", sender.FullID, subject, corner, left)
 		}
-		equal(t, "the mail that was asked for", u.asks("two", "mail|"), mail("two", 0))
-		equal(t, "the oldest", u.asks(" ", "mail|"), mail("one", 1))
-		equal(t, "the last", u.asks(" ", "mail|"), mail("", 0))
+		verify.Equal(t, "the mail that was asked for", u.asks("two", "mail|"), mail("two", 0))
+		verify.Equal(t, "the oldest", u.asks(" ", "mail|"), mail("one", 1))
+		verify.Equal(t, "the last", u.asks(" ", "mail|"), mail("", 0))
 	})
 }

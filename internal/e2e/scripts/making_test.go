@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -92,7 +93,7 @@ func TestAScriptTeleportsMessagesAndKnowsPeople(t *testing.T) {
 	owner.hearsOf(fmt.Sprintf("<%d.000000, %d.000000, ", (g.Home.X+10)*256, g.Home.Y*256))
 	guest.touch(pad)
 	message := e2e.Await(guest.User, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Message == "Arrived?" })
-	equal(t, "the sender", message.MessageBlock.ID, pad.FullID)
+	verify.Equal(t, "the sender", message.MessageBlock.ID, pad.FullID)
 	guest.Eventually("she is in Far", func() bool { return guest.Region().Name() == "Far" })
 }
 
@@ -117,7 +118,7 @@ func TestAnNPCIsDressedFromANotecardWalksSpeaksAndSits(t *testing.T) {
 		}`)
 		id := u.Hears("Seated, and an NPC: 1").ChatData.SourceID
 		npc := u.Sees(id, func(o viewer.Object) bool { return o.ParentID == seat.ID && o.Appearance != nil })
-		equal(t, "its name", npc.Value("FirstName"), "Nell")
+		verify.Equal(t, "its name", npc.Value("FirstName"), "Nell")
 		_, err = u.Asset(u.Ctx(), "texture", npc.Bakes()[0])
 		u.Must(err)
 		u.Eventually("it wears a copy", func() bool {

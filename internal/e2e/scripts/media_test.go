@@ -5,6 +5,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -16,8 +17,8 @@ func TestATelevisionPlaysForTheParcelOrForOneViewer(t *testing.T) {
 			llParcelMediaCommandList([PARCEL_MEDIA_COMMAND_AGENT, llGetOwner(), PARCEL_MEDIA_COMMAND_URL, "http://films.example/mine", PARCEL_MEDIA_COMMAND_PLAY]);
 			llOwnerSay("shows " + llList2CSV(llParcelMediaQuery([PARCEL_MEDIA_COMMAND_URL, PARCEL_MEDIA_COMMAND_SIZE])));`))
 		e2e.Await(u.User, func(m *msg.ParcelMediaUpdate) bool { return m.DataBlock.MediaURL == "http://films.example/mine" })
-		equal(t, "the command", e2e.Await[*msg.ParcelMediaCommandMessage](u.User, nil).CommandBlock, msg.ParcelMediaCommandMessageCommandBlock{Flags: 1 << 2, Command: 2})
-		equal(t, "the parcel's media", u.hearsOf("shows "), "http://films.example/all, 640, 480")
+		verify.Equal(t, "the command", e2e.Await[*msg.ParcelMediaCommandMessage](u.User, nil).CommandBlock, msg.ParcelMediaCommandMessageCommandBlock{Flags: 1 << 2, Command: 2})
+		verify.Equal(t, "the parcel's media", u.hearsOf("shows "), "http://films.example/all, 640, 480")
 	})
 }
 
@@ -31,7 +32,7 @@ func TestAnItemThatIsNamedOftenIsGivenOnce(t *testing.T) {
 		u.Must(g.Server.Grid.DB.Read(u.Ctx(), func(q store.Querier) error {
 			return q.QueryRowContext(u.Ctx(), `SELECT count(*) FROM inventory_items WHERE name = 'Card'`).Scan(&cards)
 		}))
-		equal(t, "the original and its gifts", cards, 2)
+		verify.Equal(t, "the original and its gifts", cards, 2)
 	})
 }
 

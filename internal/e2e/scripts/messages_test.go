@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -17,13 +18,13 @@ func TestAScriptsMessageWaitsForSomeoneWhoIsAwayUnlessItIsBlocked(t *testing.T) 
 		owner.Hears("rung")
 		guest := g.Login(away)
 		m := e2e.Ask[*msg.ImprovedInstantMessage](guest, &msg.RetrieveInstantMessages{}, nil).MessageBlock
-		equal(t, "the message", m.Message, "ding")
-		equal(t, "its object", m.ID, cube.FullID)
+		verify.Equal(t, "the message", m.Message, "ding")
+		verify.Equal(t, "its object", m.ID, cube.FullID)
 
 		guest.Send(&msg.UpdateMuteListEntry{MuteData: msg.UpdateMuteListEntryMuteData{MuteID: cube.FullID, MuteName: "Object", MuteType: 2}})
 		time.Sleep(time.Second)
 		owner.touch(cube)
 		owner.Hears("rung")
-		equal(t, "messages of a blocked object", len(viewer.Take[*msg.ImprovedInstantMessage](guest.Viewer)), 0)
+		verify.Equal(t, "messages of a blocked object", len(viewer.Take[*msg.ImprovedInstantMessage](guest.Viewer)), 0)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestANotecardsKeyOpensItOnlyToItsOwner(t *testing.T) {
@@ -13,11 +14,11 @@ func TestANotecardsKeyOpensItOnlyToItsOwner(t *testing.T) {
 		card := u.notecard("Diary", "secret")
 		reader := entry(`llOwnerSay("reads " + osGetNotecardLine("` + card.assetID.String() + `", 0));`)
 		u.run(reader)
-		equal(t, "its owner", u.hearsOf("reads "), "secret")
+		verify.Equal(t, "its owner", u.hearsOf("reads "), "secret")
 		u.run(entry(`llOwnerSay("holds " + osGetNotecardLine("Diary", 0));`), card)
-		equal(t, "the prim that holds it", u.hearsOf("holds "), "secret")
+		verify.Equal(t, "the prim that holds it", u.hearsOf("holds "), "secret")
 		stranger.run(reader)
 		stranger.hearsOf("No notecard that this script may read")
-		equal(t, "a stranger", stranger.hearsOf("reads "), "\n\n\n")
+		verify.Equal(t, "a stranger", stranger.hearsOf("reads "), "\n\n\n")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -21,7 +22,7 @@ func TestAnOlderStateDoesNotBringBackWhatWasRevoked(t *testing.T) {
 		}`)
 		holds := func(what string, o viewer.Object, want int) {
 			t.Helper()
-			equal(t, what, u.asks(o.FullID.String(), o.FullID.String()), strconv.Itoa(want))
+			verify.Equal(t, what, u.asks(o.FullID.String(), o.FullID.String()), strconv.Itoa(want))
 		}
 		grant := func(o viewer.Object) {
 			u.touch(o)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -29,7 +30,7 @@ func TestADoorOpensAndShutsByItself(t *testing.T) {
 		e2e.Await[*msg.SoundTrigger](guest.User, nil)
 		opened := time.Now()
 		guest.Sees(door.FullID, turned(0))
-		equal(t, "it stood open for", time.Since(opened).Round(time.Second), 20*time.Second)
+		verify.Equal(t, "it stood open for", time.Since(opened).Round(time.Second), 20*time.Second)
 	})
 }
 
@@ -71,7 +72,7 @@ func TestAnOverriderChangesHowItsWearerStandsAndWalks(t *testing.T) {
 		watcher.seesPlaying(wearer.ID, walk.assetID, true)
 		wearer.Hold(0)
 
-		wearer.goTo("Far")
+		wearer.GoTo("Far")
 		wearer.seesPlaying(wearer.ID, stand.assetID, true)
 		wearer.Send(&msg.DetachAttachmentIntoInv{ObjectData: msg.DetachAttachmentIntoInvObjectData{ItemID: overrider.id}})
 		wearer.Hears("Overrides off")

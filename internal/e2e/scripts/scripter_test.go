@@ -19,7 +19,6 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
-	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -184,33 +183,8 @@ func (u scripter) seesPlaying(who, animation uuid.UUID, playing bool) {
 	u.Sees(who, func(o viewer.Object) bool { return slices.Contains(o.Animations, animation) == playing })
 }
 
-func (u scripter) goTo(address string) {
-	u.T.Helper()
-	handle, err := u.FindRegion(u.Ctx(), address)
-	u.Must(err)
-	u.Must(u.Teleport(u.Ctx(), handle, mgl32.Vec3{124, 130, 30}))
-}
-
-func addressOf(g *e2e.Grid) string { return strings.TrimPrefix(g.URL, "http://") + ":Home" }
-
 // visit logs in to a grid whose breaches of a viewer's rules are not ours.
 func visit(t testing.TB, options viewer.Options) scripter {
 	t.Helper()
-	options.Password = servertest.Password
-	v, err := viewer.Login(e2e.Context(t), options)
-	if err != nil {
-		t.Fatalf("%s cannot log in: %v", options.Name, err)
-	}
-	t.Cleanup(func() {
-		_ = v.Logout(context.Background()) // the test may have ended its grid
-		v.Close()
-	})
-	return scripter{&e2e.User{Viewer: v, T: t}}
-}
-
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
+	return scripter{e2e.Lenient(t, options)}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/memnet"
 )
@@ -35,7 +36,7 @@ func TestHalfAnHourOfBuildingTravellingAndReloggingLeavesNothingBehind(t *testin
 		newTown(t, g, 3).liveFor(30 * time.Minute)
 		time.Sleep(5 * time.Minute)
 		for _, gauge := range nothingLeft {
-			equal(t, gauge, g.Metric(gauge), 0)
+			verify.Equal(t, gauge, g.Metric(gauge), 0)
 		}
 		g.PassesCheck()
 	})
@@ -107,7 +108,7 @@ func awaitRest(t *testing.T, server *servertest.Process) {
 		for server.Metric(gauge) > 0 && time.Now().Before(deadline) {
 			time.Sleep(time.Second)
 		}
-		equal(t, gauge, server.Metric(gauge), 0)
+		verify.Equal(t, gauge, server.Metric(gauge), 0)
 	}
 }
 

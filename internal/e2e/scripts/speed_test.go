@@ -38,13 +38,8 @@ func measured(t *testing.T) rig {
 
 // usage returns the server's processor time, and its resident memory in megabytes.
 func (r rig) usage() (time.Duration, float64) {
-	fields := strings.Fields(source(r.T, "/proc", r.pid, "stat"))
-	number := func(i int) int {
-		n, err := strconv.Atoi(fields[i])
-		r.Must(err)
-		return n
-	}
-	return time.Duration(number(13)+number(14)) * 10 * time.Millisecond, float64(number(23)*os.Getpagesize()) / 1e6
+	process := e2e.ServerProcess(r.T, r.pid)
+	return time.Duration(process.CPUTime() * float64(time.Second)), float64(process.ResidentMemory()) / 1e6
 }
 
 func (r rig) coresFor(span time.Duration) float64 {

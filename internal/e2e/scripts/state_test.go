@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -30,16 +31,16 @@ func TestAWornScriptRemembersEveryoneItMeets(t *testing.T) {
 	u.Hold(viewer.Fly)
 	u.Must(u.WalkTo(u.Ctx(), 262, 128))
 	u.Hears("Met Eddy")
-	u.goTo("Far")
+	u.GoTo("Far")
 	u.Hears("Met Fay")
-	u.goTo(addressOf(away))
+	u.GoTo(e2e.AddressOf(away))
 	u.Hears("Met Abe")
 	u.Must(u.Travel(u.Ctx(), &msg.TeleportLandmarkRequest{}))
 	away.Stop()
 	const everyone = "Hana, Eddy, Fay, Abe"
-	equal(t, "back at home", u.asks("who", "Known: "), everyone)
+	verify.Equal(t, "back at home", u.asks("who", "Known: "), everyone)
 	home.Restart()
-	equal(t, "after a restart", admin(home).asks("who", "Known: "), everyone)
+	verify.Equal(t, "after a restart", admin(home).asks("who", "Known: "), everyone)
 }
 
 const keepsake = `|<ä> & "b"` + "\n" + `c|2.250000|5748decc-f629-461c-9a36-a35a221fe21f|<1.000000, 2.500000, -3.000000>|` +
@@ -51,7 +52,7 @@ func (u scripter) showsKeepsake(where string, after int) (count int) {
 	u.T.Helper()
 	text := u.asks("show", "holds|")
 	_, _ = fmt.Sscanf(text, "%d", &count) // the comparison shows a text that has none
-	equal(u.T, where, text, strconv.Itoa(count)+keepsake)
+	verify.Equal(u.T, where, text, strconv.Itoa(count)+keepsake)
 	if count <= after {
 		u.T.Errorf("%s the count is %d, and was %d before", where, count, after)
 	}
@@ -93,11 +94,11 @@ func TestARegionSleepsUntilAScriptsTimerIsDue(t *testing.T) {
 		u.Hears("set")
 		u.Must(u.Logout(u.Ctx()))
 		time.Sleep(30 * time.Minute)
-		equal(t, "asleep between rings", g.Host.Awake(g.Home.ID) == nil, true)
+		verify.Equal(t, "asleep between rings", g.Host.Awake(g.Home.ID) == nil, true)
 		time.Sleep(60 * time.Minute)
 		g.Restart()
 		time.Sleep(100 * time.Minute)
-		equal(t, "the minutes, and the restarts", admin(g).asks("show", "rang "), "60, 120, 180, 1")
+		verify.Equal(t, "the minutes, and the restarts", admin(g).asks("show", "rang "), "60, 120, 180, 1")
 	})
 }
 
@@ -108,7 +109,7 @@ func TestStateGoesToOpenSimulatorAndComesBack(t *testing.T) {
 	u := visit(t, home.Options(home.Admin))
 	u.Wear(u.take(u.run(own(t, "keepsake"))).id, chest)
 	count := u.showsKeepsake("at home", u.showsKeepsake("at first", -7))
-	u.goTo(address)
+	u.GoTo(address)
 	count = u.showsKeepsake("in OpenSimulator", count)
 	u.Must(u.Travel(u.Ctx(), &msg.TeleportLandmarkRequest{}))
 	u.showsKeepsake("back at home", count)
@@ -124,7 +125,7 @@ func TestStateComesFromOpenSimulator(t *testing.T) {
 	u.Wear(taken.id, chest)
 	defer u.Send(&msg.DetachAttachmentIntoInv{ObjectData: msg.DetachAttachmentIntoInvObjectData{ItemID: taken.id}})
 	count = u.showsKeepsake("in OpenSimulator", count)
-	u.goTo(addressOf(away))
+	u.GoTo(e2e.AddressOf(away))
 	count = u.showsKeepsake("on our grid", count)
 	u.Must(u.Travel(u.Ctx(), &msg.TeleportLandmarkRequest{}))
 	u.showsKeepsake("back in OpenSimulator", count)

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -52,7 +53,7 @@ func TestGridsOfEarlierVersionsOpenWhole(t *testing.T) {
 			g := openStored(t, file)
 			g.PassesCheck()
 			u := admin(g)
-			equal(t, "what the script kept", u.asks("?", "kept: "), "long ago")
+			verify.Equal(t, "what the script kept", u.asks("?", "kept: "), "long ago")
 			e2e.Await(u.User, func(m *msg.ParcelProperties) bool { return m.ParcelData.Name == "Old Meadow" })
 			u.Eventually("the linked pair and the attachment are seen", func() bool {
 				prims := u.Region().Prims()
@@ -63,7 +64,7 @@ func TestGridsOfEarlierVersionsOpenWhole(t *testing.T) {
 
 			options := g.Options(g.Admin)
 			options.Name, options.Start = "Ann Ash", "uri:Big Isle&300&300&0"
-			equal(t, "the size of Big Isle", e2e.Login(t, options).Region().Size, 512)
+			verify.Equal(t, "the size of Big Isle", e2e.Login(t, options).Region().Size, 512)
 		})
 	}
 }

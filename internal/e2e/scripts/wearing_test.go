@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -26,7 +27,7 @@ func TestAHUDKnowsItsWearersView(t *testing.T) {
 				llOwnerSay("view " + llList2CSV([llGetCameraFOV(), llGetCameraAspect(), place.x, llRound(100 * place.y), llRound(100 * place.z)]));
 			}
 		}`)).id, topLeft)
-		equal(t, "the view", u.hearsOf("view "), "1.570796, 2.000000, 1.000000, -150, -25")
+		verify.Equal(t, "the view", u.hearsOf("view "), "1.570796, 2.000000, 1.000000, -150, -25")
 	})
 }
 
@@ -71,7 +72,7 @@ func TestAnAttachmentHearsOfEachGaitAndHastensItsWearer(t *testing.T) {
 		}`)).id, chest)
 		u.Hears("worn")
 		u.Hold(viewer.Fly | viewer.Forward)
-		equal(t, "the speed", u.hearsOf("flies at "), "32")
+		verify.Equal(t, "the speed", u.hearsOf("flies at "), "32")
 	})
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/outbound"
 	"github.com/skerry-grid/skerry/internal/sharedmap"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -37,17 +38,10 @@ type member struct {
 	published atlas.Region
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func newMember(t *testing.T, name string, x, y, size uint32, edits ...func(*config.Config)) *member {
 	m := &member{Grid: e2e.Start(t, edits...), t: t}
 	m.published = m.AddRegion(name, int(x)-int(m.Home.X), int(y)-int(m.Home.Y), size)
-	must(t, m.store().Publish(t.Context(), m.published.ID))
+	verify.OK(t, m.store().Publish(t.Context(), m.published.ID))
 	return m
 }
 
@@ -72,8 +66,8 @@ func (m *member) awaitShown(want float64) {
 func (m *member) join(other *member) {
 	other.await("entities", 1)
 	peer, err := inquirer.Peer(m.t.Context(), hypergrid.Grid(other.URL+"/"))
-	must(m.t, err)
-	must(m.t, m.store().Name(m.t.Context(), peer))
+	verify.OK(m.t, err)
+	verify.OK(m.t, m.store().Name(m.t.Context(), peer))
 }
 
 // mapAround returns the names on a viewer's map within ten cells, which must hold a region.
@@ -90,10 +84,10 @@ func mapAround(u *e2e.User, centre atlas.Cell) (names []string) {
 
 func tileOf(t *testing.T, m *member, cell atlas.Cell) image.Image {
 	response, err := http.Get(fmt.Sprintf("%s/map-1-%d-%d-objects.jpg", m.URL, cell.X, cell.Y))
-	must(t, err)
+	verify.OK(t, err)
 	defer response.Body.Close()
 	tile, err := jpeg.Decode(response.Body)
-	must(t, err)
+	verify.OK(t, err)
 	return tile
 }
 
@@ -203,15 +197,15 @@ func TestAGridThatHasNotOptedInCannotBeJoinedOrStoodInFor(t *testing.T) {
 func TestAViewerReachesOpenSimulatorThroughAnothersStandIn(t *testing.T) {
 	address, _ := hypergrid.ParseAddress(strings.ToLower(e2e.OpenSims(t, 1)[0]))
 	claim, err := inquirer.StandIn(t.Context(), address)
-	must(t, err)
+	verify.OK(t, err)
 	home, helper := newMember(t, "First", claim.X-2, claim.Y, 256), newMember(t, "Second", claim.X-4, claim.Y, 256)
 	home.join(helper)
-	must(t, helper.store().StandIn(t.Context(), claim))
+	verify.OK(t, helper.store().StandIn(t.Context(), claim))
 	home.awaitShown(2)
 
 	// This viewer does not hold OpenSimulator to its rules.
 	v, err := viewer.Login(e2e.Context(t), home.Options(home.AddUser("Ann Ash")))
-	must(t, err)
+	verify.OK(t, err)
 	defer v.Close()
 	u := &e2e.User{Viewer: v, T: t}
 	if names := mapAround(u, claim.Cell); !slices.Contains(names, claim.Label()) {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -31,7 +32,7 @@ func TestOnlyASkerryItselfAnswersAnOfferToItsResident(t *testing.T) {
 	stores(t, w.second, 1, "friend_offers")
 	for _, s := range []stranger{strangerTo(t, w.first), neighbourOf(t, w.first)} {
 		s.isRefused(acceptance(ann.ID, bob.ID, w.second.URL, "0123abcd")...)
-		equal(t, "her status", s.finds(ann.ID, bob.ID, "0123abcd"), false)
+		verify.Equal(t, "her status", s.finds(ann.ID, bob.ID, "0123abcd"), false)
 	}
 	stores(t, w.first, 0, "friendships")
 	bob.accepts(ann.ID)
@@ -57,7 +58,7 @@ func TestNoCallerChoosesTheSecretForOpenSimulator(t *testing.T) {
 	near.posts("/hgfriends", acceptance(ann.ID, olga, there.url, "0123abcd")...)
 	ann.reads(accepted, "")
 	ann.seesOnline(olga)
-	equal(t, "her status for the secret that was sent", near.finds(ann.ID, olga, "0123abcd"), false)
+	verify.Equal(t, "her status for the secret that was sent", near.finds(ann.ID, olga, "0123abcd"), false)
 
 	// A region at another address tells of each login, with the secret that the grid has kept.
 	for _, id := range []uuid.UUID{olga, otto} {
@@ -74,8 +75,8 @@ func TestAStatusGoesOnlyToTheFriendsHome(t *testing.T) {
 	ann := person{g.Login(g.Admin)}
 	stores(t, g, 1, "grid_addresses") // the login has been told, while Olga was away
 	there.keep(olga, "0123abcd")
-	equal(t, "the answer to her home", neighbourOf(t, g).finds(ann.ID, olga, "0123abcd"), true)
-	equal(t, "the answer to another holder of the secret", strangerTo(t, g).finds(ann.ID, olga, "0123abcd"), false)
+	verify.Equal(t, "the answer to her home", neighbourOf(t, g).finds(ann.ID, olga, "0123abcd"), true)
+	verify.Equal(t, "the answer to another holder of the secret", strangerTo(t, g).finds(ann.ID, olga, "0123abcd"), false)
 	there.hears(t, olga, "true")
 }
 
@@ -99,7 +100,7 @@ func TestAnOfferIsNoConsentOnceItIsWithdrawnOrOld(t *testing.T) {
 		lapse()
 		neighbourOf(t, g).isRefused(acceptance(ann.ID, olga, there.url, "0123abcd")...)
 		bob.Send(&msg.AcceptFriendship{TransactionBlock: msg.AcceptFriendshipTransactionBlock{TransactionID: ann.ID}})
-		bob.alerted("no longer open")
+		bob.Alerted("no longer open")
 	}
 	stores(t, g, 0, "friendships")
 }
@@ -112,7 +113,7 @@ func TestAVisitedGridCannotAgreeForAnyResident(t *testing.T) {
 	visited.isRefused(acceptance(ann.ID, cat.ID, there.url, "0123abcd")...)
 	visited.isRefused("METHOD", "friendship_offered", "ToID", ann.ID.String(), "FromID", cat.ID.String(), "FromHome", there.url)
 	visited.posts("/hgfriends", acceptance(ann.ID, cat.ID, w.first.URL, "0123abcd")...)
-	ann.goHome()
+	ann.GoHome()
 	ann.accepts(cat.ID)
 	cat.reads(friendship, "confirm")
 	stores(t, w.first, 0, "friendships")
@@ -131,7 +132,7 @@ func TestEveryFriendOnOpenSimulatorIsTold(t *testing.T) {
 		online = append(online, id)
 	}
 	ann := person{g.Login(g.Admin)}
-	equal(t, "who is online", len(e2e.Await[*msg.OnlineNotification](ann.User, nil).AgentBlock), len(online))
+	verify.Equal(t, "who is online", len(e2e.Await[*msg.OnlineNotification](ann.User, nil).AgentBlock), len(online))
 	ann.unfriends(online[0])
 	there.hears(t, online[0], "false")
 	ann.leave()

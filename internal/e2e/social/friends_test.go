@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -30,7 +31,7 @@ func TestAFriendshipFromOfferToEnd(t *testing.T) {
 		bob.Send(&msg.DeclineFriendship{TransactionBlock: msg.DeclineFriendshipTransactionBlock(answer)})
 		ann.reads(declined, "")
 		bob.Send(&msg.AcceptFriendship{TransactionBlock: answer})
-		bob.alerted("no longer open")
+		bob.Alerted("no longer open")
 		bob.loses(ann.ID)
 
 		bob.leave()
@@ -42,20 +43,20 @@ func TestAFriendshipFromOfferToEnd(t *testing.T) {
 		ann.seesOnline(bob.ID)
 		bob.seesOnline(ann.ID)
 		bob.write(ann.ID, friendship, "twice")
-		bob.alerted("friends already")
+		bob.Alerted("friends already")
 
 		ann.grants(bob.ID, seeOnline|seeOnMap)
 		bob.Close()
 		time.Sleep(time.Minute)
 		ann.seesOffline(bob.ID)
 		bob = bob.again(g.Options(g.Admin))
-		equal(t, "the list", bob.friends(), fmt.Sprint(ann.ID, " has 3 given 1"))
+		verify.Equal(t, "the list", bob.friends(), fmt.Sprint(ann.ID, " has 3 given 1"))
 		ann.seesOnline(bob.ID)
 		bob.seesOnline(ann.ID)
 
 		bob.unfriends(ann.ID)
 		ann.loses(bob.ID)
-		equal(t, "the list", ann.again(g.Options(g.Admin)).friends(), "")
+		verify.Equal(t, "the list", ann.again(g.Options(g.Admin)).friends(), "")
 	})
 }
 
@@ -66,10 +67,10 @@ func TestAFriendLearnsOnlyWhatRightsAllow(t *testing.T) {
 		hunt := &msg.FindAgent{AgentBlock: msg.FindAgentAgentBlock{Hunter: ann.ID, Prey: bob.ID}}
 		ann.Send(hunt)
 		ann.settle()
-		equal(t, "answers without the right", len(viewer.Take[*msg.FindAgent](ann.Viewer)), 0)
+		verify.Equal(t, "answers without the right", len(viewer.Take[*msg.FindAgent](ann.Viewer)), 0)
 		bob.grants(ann.ID, seeOnline|seeOnMap)
 		found := e2e.Ask[*msg.FindAgent](ann.User, hunt, nil).LocationBlock[0]
-		equal(t, "where he is", math.Round(found.GlobalX), float64(bob.Region().Handle>>32)+100)
+		verify.Equal(t, "where he is", math.Round(found.GlobalX), float64(bob.Region().Handle>>32)+100)
 
 		bob.grants(ann.ID, 0)
 		ann.seesOffline(bob.ID)
@@ -78,15 +79,15 @@ func TestAFriendLearnsOnlyWhatRightsAllow(t *testing.T) {
 		ann.write(bob.ID, text, "there?")
 		ann.lures(bob.ID)
 		ann.gives(bob.ID, "Letter")
-		equal(t, "remarks that he is away", ann.unread(), "")
+		verify.Equal(t, "remarks that he is away", ann.unread(), "")
 		bob = bob.again(g.Options(g.Admin))
 		bob.seesOnline(ann.ID)
 		time.Sleep(5 * time.Second)
-		equal(t, "words of him", len(viewer.Take[*msg.OnlineNotification](ann.Viewer))+
+		verify.Equal(t, "words of him", len(viewer.Take[*msg.OnlineNotification](ann.Viewer))+
 			len(viewer.Take[*msg.OfflineNotification](ann.Viewer))+len(viewer.Take[*msg.AlertMessage](ann.Viewer)), 0)
 		_, err := ann.requestChat("start conference", uuid.New(), bob.ID)
 		ann.Must(err)
-		equal(t, "people in a conference with him", len(ann.event("ChatterBoxSessionStartReply").Map("agent_info")), 1)
+		verify.Equal(t, "people in a conference with him", len(ann.event("ChatterBoxSessionStartReply").Map("agent_info")), 1)
 		bob.grants(ann.ID, seeOnline)
 		ann.seesOnline(bob.ID)
 	})
@@ -103,7 +104,7 @@ func TestAFriendEditsObjectsOnlyWithTheRight(t *testing.T) {
 	}
 	bob.Sees(box.FullID, nil)
 	rename()
-	bob.alerted("modify")
+	bob.Alerted("modify")
 
 	ann.grants(bob.ID, seeOnline|editObjects)
 	bob.Sees(box.FullID, func(o viewer.Object) bool { return o.UpdateFlags&mayModify != 0 })
@@ -118,14 +119,14 @@ func TestAFriendEditsObjectsOnlyWithTheRight(t *testing.T) {
 		return nil
 	})
 	bob.Send(&msg.ObjectLink{ObjectData: []msg.ObjectLinkObjectData{{ObjectLocalID: bob.Sees(hisID, nil).ID}, {ObjectLocalID: box.ID}}})
-	bob.alerted("same owner")
+	bob.Alerted("same owner")
 	bob.Send(e2e.Derezzing(e2e.Take, box))
-	bob.alerted(string(region.ErrNotOwner))
+	bob.Alerted(string(region.ErrNotOwner))
 
 	bob.unfriends(ann.ID)
 	bob.Sees(box.FullID, func(o viewer.Object) bool { return o.UpdateFlags&mayModify == 0 })
 	rename()
-	bob.alerted("modify")
+	bob.Alerted("modify")
 }
 
 func TestAFriendOpensContentsThatCouldBeGiven(t *testing.T) {
@@ -163,19 +164,19 @@ func TestAFriendOpensContentsThatCouldBeGiven(t *testing.T) {
 		}, []byte(`default { state_entry() { llSay(0, "mended"); } }`))
 		return err == nil
 	}
-	equal(t, "without the right", opens(free) || saves(free), false)
+	verify.Equal(t, "without the right", opens(free) || saves(free), false)
 	ann.grants(bob.ID, editObjects)
-	until(t, "the script opens", func() bool { return opens(free) })
-	equal(t, "saving it", saves(free), true)
+	e2e.Eventually(t, "the script opens", func() bool { return opens(free) })
+	verify.Equal(t, "saving it", saves(free), true)
 	ann.Hears("mended")
-	equal(t, "a script that she may not give away", opens(bought) || saves(bought), false)
+	verify.Equal(t, "a script that she may not give away", opens(bought) || saves(bought), false)
 
 	bob.Send(&msg.MoveTaskInventory{InventoryData: msg.MoveTaskInventoryInventoryData{LocalID: box.ID, ItemID: free}})
-	bob.alerted(string(region.ErrNotOwner))
+	bob.Alerted(string(region.ErrNotOwner))
 	rez := viewer.Rezzing(inner, mgl32.Vec3{132, 128, 25})
 	rez.RezData.FromTaskID = box.FullID
 	bob.Send(rez)
-	bob.alerted(string(region.ErrNotOwner))
+	bob.Alerted(string(region.ErrNotOwner))
 	bob.Send(&msg.UpdateTaskInventory{
 		UpdateData:    msg.UpdateTaskInventoryUpdateData{LocalID: box.ID},
 		InventoryData: msg.UpdateTaskInventoryInventoryData{ItemID: free, Name: "renamed", EveryoneMask: uint32(permission.Copy)},
@@ -186,16 +187,16 @@ func TestAFriendOpensContentsThatCouldBeGiven(t *testing.T) {
 	contents(func(p *prim.Prim) {
 		left = fmt.Sprint(len(p.Contents), p.Item(free).Name, p.Item(free).Permissions.Everyone.Has(permission.Copy))
 	})
-	equal(t, "what is left", left, "2renamedfalse")
+	verify.Equal(t, "what is left", left, "2renamedfalse")
 }
 
 func TestCallingCards(t *testing.T) {
 	ann, bob := twoPeople(e2e.Start(t))
 	bob.Send(&msg.OfferCallingCard{AgentBlock: msg.OfferCallingCardAgentBlock{DestID: ann.ID}})
 	offer := e2e.Await[*msg.OfferCallingCard](ann.User, nil)
-	equal(t, "the offer", offer.AgentData, msg.OfferCallingCardAgentData{AgentID: bob.ID})
+	verify.Equal(t, "the offer", offer.AgentData, msg.OfferCallingCardAgentData{AgentID: bob.ID})
 	card := e2e.Ask[*msg.UpdateCreateInventoryItem](ann.User,
 		&msg.AcceptCallingCard{TransactionBlock: msg.AcceptCallingCardTransactionBlock{TransactionID: offer.AgentBlock.TransactionID}}, nil).InventoryData[0]
-	equal(t, "the card", fmt.Sprint(card.Name, card.CreatorID, card.FolderID), fmt.Sprint("Bob Birch", bob.ID, ann.Login.Folder(2)))
+	verify.Equal(t, "the card", fmt.Sprint(card.Name, card.CreatorID, card.FolderID), fmt.Sprint("Bob Birch", bob.ID, ann.Login.Folder(2)))
 	e2e.Await[*msg.AcceptCallingCard](bob.User, nil)
 }

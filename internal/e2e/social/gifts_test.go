@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -41,8 +42,8 @@ func TestASkerrysAddressAloneLeavesNoGift(t *testing.T) {
 	w := newWorld(t)
 	w.befriendFromHome()
 	s, suitcase := neighbourOf(t, w.first), w.ann.Login.Folder(int(inventory.Suitcase))
-	equal(t, "an item", s.addsItem(w.ann, asset.Notecard, suitcase), false)
-	equal(t, "a folder", s.addsFolder(w.ann, uuid.New(), suitcase, "planted"), false)
+	verify.Equal(t, "an item", s.addsItem(w.ann, asset.Notecard, suitcase), false)
+	verify.Equal(t, "a folder", s.addsFolder(w.ann, uuid.New(), suitcase, "planted"), false)
 	stores(t, w.first, 0, "inventory_gifts")
 }
 
@@ -61,17 +62,17 @@ func TestWhatOpenSimulatorLeavesIsAnnouncedAndTouchesNothing(t *testing.T) {
 	s.addsFolder(ann, hers, suitcase, "hers")
 	announce(olga, hers)
 	for _, folder := range []uuid.UUID{hers, ann.Login.Folder(int(inventory.Trash))} {
-		equal(t, "an item among her things", s.addsItem(ann, asset.Notecard, folder), false)
+		verify.Equal(t, "an item among her things", s.addsItem(ann, asset.Notecard, folder), false)
 	}
-	equal(t, "a link", s.addsItem(ann, asset.Link, suitcase), false)
+	verify.Equal(t, "a link", s.addsItem(ann, asset.Link, suitcase), false)
 	stores(t, g, 0, "inventory_gifts")
 
 	box, spam := uuid.New(), uuid.New()
-	equal(t, "a gift", s.addsFolder(ann, box, suitcase, "box") && s.addsItem(ann, asset.Notecard, box), true)
+	verify.Equal(t, "a gift", s.addsFolder(ann, box, suitcase, "box") && s.addsItem(ann, asset.Notecard, box), true)
 	announce(olga, box)
 	giver, _ := ann.reads(gift, "box")
-	equal(t, "its giver", giver, olga)
-	equal(t, "an item after the gift is whole", s.addsItem(ann, asset.Notecard, box), false)
+	verify.Equal(t, "its giver", giver, olga)
+	verify.Equal(t, "an item after the gift is whole", s.addsItem(ann, asset.Notecard, box), false)
 
 	ann.mutes(otto, "Otto", 0)
 	s.addsFolder(ann, spam, suitcase, "spam")
@@ -82,14 +83,14 @@ func TestWhatOpenSimulatorLeavesIsAnnouncedAndTouchesNothing(t *testing.T) {
 	ann.leave()
 	ann = ann.again(g.Options(g.Admin))
 	_, offer := ann.reads(gift, "unannounced")
-	equal(t, "its giver", offer.FromAgentName, "Someone @"+hostOf(there.url))
+	verify.Equal(t, "its giver", offer.FromAgentName, "Someone @"+e2e.HostOf(there.url))
 
 	ann.mutes(olga, "Olga", 0)
-	equal(t, "a gift once her only friend there is blocked", s.addsItem(ann, asset.Notecard, suitcase), false)
+	verify.Equal(t, "a gift once her only friend there is blocked", s.addsItem(ann, asset.Notecard, suitcase), false)
 	ann.mutes(olga, "Olga", 1)
-	equal(t, "a gift once she is forgiven", s.addsItem(ann, asset.Notecard, suitcase), true)
-	ann.Must(hypergrid.Rules{DB: g.Grid.Grid.DB}.Set(t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: hostOf(there.url)}}))
-	equal(t, "a gift from a grid that is denied", s.addsItem(ann, asset.Notecard, suitcase), false)
+	verify.Equal(t, "a gift once she is forgiven", s.addsItem(ann, asset.Notecard, suitcase), true)
+	ann.Must(hypergrid.Rules{DB: g.Grid.Grid.DB}.Set(t.Context(), hypergrid.Rule{Who: hypergrid.Who{Grid: e2e.HostOf(there.url)}}))
+	verify.Equal(t, "a gift from a grid that is denied", s.addsItem(ann, asset.Notecard, suitcase), false)
 }
 
 // acquainted gives two grids whose people have met, and have no friends.
@@ -111,7 +112,7 @@ func TestAGiftNeedsNoFriendship(t *testing.T) {
 	s, suitcase := neighbourOf(t, w.first), ann.Login.Folder(int(inventory.Suitcase))
 	s.posts("/hgfriends", "METHOD", "offer_gift", "PrincipalID", ann.ID.String(), "ID", uuid.NewString(), "FromID", bob.ID.String(), "FromHome", w.second.URL)
 	stores(t, w.first, 1, "gift_passes")
-	equal(t, "a gift that its grid does not confirm", s.addsItem(ann, asset.Notecard, suitcase), false)
+	verify.Equal(t, "a gift that its grid does not confirm", s.addsItem(ann, asset.Notecard, suitcase), false)
 
 	ann.leave()
 	box := uuid.New()
@@ -129,10 +130,10 @@ func TestATravellerGivesToSomeoneAtHome(t *testing.T) {
 	t.Parallel()
 	w := acquainted(t)
 	cat := person{w.first.Join("Cat Cedar")}
-	cat.goTo(w.there())
+	cat.GoTo(w.there())
 	cat.givesThe(w.ann.ID, asset.Notecard, cat.makes("souvenir", cat.Login.Folder(int(inventory.Suitcase))), "souvenir")
 	giver, _ := w.ann.reads(gift, "souvenir")
-	equal(t, "its giver", giver, cat.ID)
+	verify.Equal(t, "its giver", giver, cat.ID)
 }
 
 func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
@@ -149,7 +150,7 @@ func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
 	refused("blocked", "do not take that gift.")
 	ann.mutes(bob.ID, "Bob", 1)
 
-	rules, him := hypergrid.Rules{DB: w.first.Grid.Grid.DB}, hypergrid.Who{Grid: hostOf(w.second.URL), Person: "bob.birch"}
+	rules, him := hypergrid.Rules{DB: w.first.Grid.Grid.DB}, hypergrid.Who{Grid: e2e.HostOf(w.second.URL), Person: "bob.birch"}
 	ann.Must(rules.Set(t.Context(), hypergrid.Rule{Who: him}))
 	refused("denied", "do not take that gift.")
 	ann.Must(rules.Forget(t.Context(), him, uuid.Nil))
@@ -173,6 +174,6 @@ func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
 	ann.receives("a day later")
 	stores(t, w.first, 1, "gift_passes")
 
-	ann.goTo(w.there())
+	ann.GoTo(w.there())
 	ann.receives("after 20 gifts")
 }

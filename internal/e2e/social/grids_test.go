@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -28,22 +29,22 @@ func newWorld(t *testing.T) *world {
 func worldOf(first, second *e2e.Grid) *world {
 	w := &world{first: first, second: second}
 	w.ann, w.bob = person{w.first.Join("Ann Ash")}, person{w.second.Join("Bob Birch")}
-	w.ann.goTo(w.there())
+	w.ann.GoTo(w.there())
 	return w
 }
 
-func (w *world) there() string { return hostOf(w.second.URL) + ":Home" }
+func (w *world) there() string { return e2e.HostOf(w.second.URL) + ":Home" }
 
 // part sends Ann home, where Bob's message makes him known.
 func (w *world) part() {
-	w.ann.goHome()
+	w.ann.GoHome()
 	stores(w.ann.T, w.second, 0, "presence WHERE agent_id = $1", w.ann.ID)
 	w.bob.write(w.ann.ID, text, "goodbye")
 	w.ann.reads(text, "goodbye")
 }
 
 func (w *world) befriendFromHome() {
-	w.ann.goHome()
+	w.ann.GoHome()
 	stores(w.ann.T, w.second, 0, "presence WHERE agent_id = $1", w.ann.ID)
 	w.bob.befriends(w.ann)
 	w.bob.seesOnline(w.ann.ID)
@@ -55,17 +56,17 @@ func TestFriendsOnTwoGrids(t *testing.T) {
 	w := newWorld(t)
 	w.befriendFromHome()
 	ann, bob := w.ann, w.bob
-	equal(t, "his name", ann.nameOf(bob.ID), "Bob.Birch @"+hostOf(w.second.URL))
-	equal(t, "online in his profile", ann.profileSaysOnline(bob.ID), true)
+	verify.Equal(t, "his name", ann.nameOf(bob.ID), "Bob.Birch @"+e2e.HostOf(w.second.URL))
+	verify.Equal(t, "online in his profile", ann.profileSaysOnline(bob.ID), true)
 	ann.write(bob.ID, typing, "typing")
 	bob.reads(typing, "")
 	ann.write(bob.ID, text, "hello")
 	_, m := bob.reads(text, "hello")
-	equal(t, "the message", m.FromAgentName+": "+m.Message, "Ann.Ash @"+hostOf(w.first.URL)+": hello")
+	verify.Equal(t, "the message", m.FromAgentName+": "+m.Message, "Ann.Ash @"+e2e.HostOf(w.first.URL)+": hello")
 
 	bob.leave()
 	ann.seesOffline(bob.ID)
-	equal(t, "online in his profile", ann.profileSaysOnline(bob.ID), false)
+	verify.Equal(t, "online in his profile", ann.profileSaysOnline(bob.ID), false)
 	ann.write(bob.ID, text, "while you were out")
 	stores(t, w.second, 1, "letters")
 	bob = bob.again(w.second.Options(w.second.Admin))
@@ -88,7 +89,7 @@ func TestAFriendshipMadeOnAVisitIsConfirmedAtHome(t *testing.T) {
 	ann.befriends(bob)
 	stores(t, w.first, 1, "friend_offers")
 	stores(t, w.first, 0, "friendships")
-	ann.goHome()
+	ann.GoHome()
 	ann.accepts(bob.ID)
 	stores(t, w.first, 2, "friendships")
 	stores(t, w.first, 0, "letters")
@@ -104,13 +105,13 @@ func TestMessagesFollowATraveller(t *testing.T) {
 	ann, cat := w.ann, person{w.first.Join("Cat Cedar")}
 	ann.write(cat.ID, text, "a postcard")
 	from, m := cat.reads(text, "a postcard")
-	equal(t, "the postcard", fmt.Sprint(from, m.Message), fmt.Sprint(ann.ID, "(via "+hostOf(w.second.URL)+") a postcard"))
+	verify.Equal(t, "the postcard", fmt.Sprint(from, m.Message), fmt.Sprint(ann.ID, "(via "+e2e.HostOf(w.second.URL)+") a postcard"))
 	cat.write(ann.ID, text, "come home")
 	ann.reads(text, "come home")
 	cat.lures(ann.ID)
 	ann.joins(cat)
 
-	ann.goTo(w.there())
+	ann.GoTo(w.there())
 	ann.Close()
 	cat.write(ann.ID, text, "too late")
 	stores(t, w.first, 1, "letters WHERE grid = ''")
@@ -123,12 +124,12 @@ func TestATravellerCatchesUpWithFriendsAtHome(t *testing.T) {
 	w, there := newWorld(t), newMock(t)
 	ann, cat, dan, eve := w.ann, person{w.first.Join("Cat Cedar")}, person{w.first.Join("Dan Dale")}, person{w.first.Join("Eve Elm")}
 	olga := there.friendOf(t, w.first, ann.ID)
-	ann.goHome()
+	ann.GoHome()
 	ann.befriends(cat)
 	ann.befriends(dan)
 	ann.write(eve.ID, friendship, "")
 	ann.settle()
-	ann.goTo(w.there())
+	ann.GoTo(w.there())
 	stores(t, w.first, 0, "presence WHERE agent_id = $1", ann.ID)
 	viewer.Take[*msg.OfflineNotification](ann.Viewer)
 
@@ -139,7 +140,7 @@ func TestATravellerCatchesUpWithFriendsAtHome(t *testing.T) {
 	cat.leave()
 	neighbourOf(t, w.first).posts("/hgfriends", "METHOD", "statusnotification", "userID", olga.String(), "online", "False", "friend_0", ann.ID.String())
 	stores(t, w.first, 0, "announced WHERE agent_id = $1", cat.ID)
-	ann.goHome()
+	ann.GoHome()
 	ann.seesOffline(cat.ID)
 	ann.seesOffline(olga)
 	ann.loses(dan.ID)
@@ -162,7 +163,7 @@ func TestAGridThatIsDownLosesNoMessage(t *testing.T) {
 	w.second.Restart()
 	execute(t, w.first, func(do func(string, ...any)) { do(`UPDATE letters SET due_at = due_at - 600`) })
 	stores(t, w.first, 0, "letters")
-	equal(t, "what came", w.bob.again(w.second.Options(w.second.Admin)).unread(), "one|two|three")
+	verify.Equal(t, "what came", w.bob.again(w.second.Options(w.second.Admin)).unread(), "one|two|three")
 }
 
 func TestGiftsBetweenGrids(t *testing.T) {
@@ -172,8 +173,8 @@ func TestGiftsBetweenGrids(t *testing.T) {
 	ann, bob := w.ann, w.bob
 	ann.gives(bob.ID, "recipe")
 	item := bob.receives("recipe")
-	equal(t, "its folder", item.UUID("parent_id"), bob.Login.Folder(int(inventory.Suitcase)))
-	equal(t, "its maker", item.Map("permissions").UUID("creator_id"), ann.ID)
+	verify.Equal(t, "its folder", item.UUID("parent_id"), bob.Login.Folder(int(inventory.Suitcase)))
+	verify.Equal(t, "its maker", item.Map("permissions").UUID("creator_id"), ann.ID)
 	stores(t, w.second, 1, "assets WHERE id = $1", item.UUID("asset_id"))
 	ann.reads(giftAccepted, "recipe")
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/memnet"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -25,18 +26,18 @@ func TestAMessageSaysOnlyWhatItsSenderMayChoose(t *testing.T) {
 		ToAgentID: ann.ID, Message: "héllo", FromAgentName: "Second Life", FromGroup: true, ID: uuid.New(), RegionID: uuid.New(), Offline: 1,
 	}})
 	from, m := ann.reads(text, "héllo")
-	equal(t, "the sender", fmt.Sprint(from, m.FromAgentName, m.FromGroup, m.RegionID, m.Offline), fmt.Sprint(bob.ID, "Bob Birch", false, uuid.Nil, 0))
+	verify.Equal(t, "the sender", fmt.Sprint(from, m.FromAgentName, m.FromGroup, m.RegionID, m.Offline), fmt.Sprint(bob.ID, "Bob Birch", false, uuid.Nil, 0))
 	ann.write(bob.ID, text, "back")
 	_, answer := bob.reads(text, "back")
-	equal(t, "the window", answer.ID, m.ID)
+	verify.Equal(t, "the window", answer.ID, m.ID)
 
 	bob.write(uuid.New(), text, "anyone?")
-	bob.alerted("not known")
+	bob.Alerted("not known")
 	bob.write(ann.ID, text, strings.Repeat("x", 3001))
-	bob.alerted("longer than 3,000")
+	bob.Alerted("longer than 3,000")
 	bob.write(ann.ID, fromObject, "posing as an object")
 	bob.settle()
-	equal(t, "what else came", ann.unread(), "")
+	verify.Equal(t, "what else came", ann.unread(), "")
 }
 
 func TestOfflineMessagesComeOnceAndInOrder(t *testing.T) {
@@ -51,11 +52,11 @@ func TestOfflineMessagesComeOnceAndInOrder(t *testing.T) {
 	g.Restart()
 	bob = bob.again(g.Options(g.Admin))
 	_, first := bob.reads(text, "")
-	equal(t, "the first", fmt.Sprint(first.Message, first.Offline, first.Timestamp > 0), "one1 true")
+	verify.Equal(t, "the first", fmt.Sprint(first.Message, first.Offline, first.Timestamp > 0), "one1 true")
 	bob.Send(&msg.RetrieveInstantMessages{})
-	equal(t, "the rest", bob.unread(), "two|three")
+	verify.Equal(t, "the rest", bob.unread(), "two|three")
 	bob.leave()
-	equal(t, "at the next login", bob.again(g.Options(g.Admin)).unread(), "")
+	verify.Equal(t, "at the next login", bob.again(g.Options(g.Admin)).unread(), "")
 }
 
 func TestWhatIsSentToADeadViewerComesOnceAtTheNextLogin(t *testing.T) {
@@ -74,9 +75,9 @@ func TestWhatIsSentToADeadViewerComesOnceAtTheNextLogin(t *testing.T) {
 			bob.reads(text, "just too late")
 			bob.receives("parcel")
 			time.Sleep(2 * time.Minute)
-			equal(t, "repeats", bob.unread(), "")
+			verify.Equal(t, "repeats", bob.unread(), "")
 			bob.leave()
-			equal(t, "at the login after", bob.again(g.Options(g.Admin)).unread(), "")
+			verify.Equal(t, "at the login after", bob.again(g.Options(g.Admin)).unread(), "")
 		})
 	}
 }
@@ -103,7 +104,7 @@ func TestWhatIsSentDuringTeleportsComesOnce(t *testing.T) {
 		got = "|" + got + "|" + bob.again(g.Options(g.Admin)).unread() + "|"
 		for i := range rounds {
 			for _, kind := range []string{"text", "gift"} {
-				equal(t, fmt.Sprint(kind, " ", i, " in ", got), strings.Count(got, fmt.Sprint(kind, " ", i, "|")), 1)
+				verify.Equal(t, fmt.Sprint(kind, " ", i, " in ", got), strings.Count(got, fmt.Sprint(kind, " ", i, "|")), 1)
 			}
 		}
 	})
@@ -115,22 +116,22 @@ func TestFloodsAndFullBoxesAreRefused(t *testing.T) {
 		for range 110 {
 			ann.write(bob.ID, text, "flood")
 		}
-		ann.alerted("too fast")
+		ann.Alerted("too fast")
 		ann.settle()
-		equal(t, "messages of a flood", strings.Count(bob.unread(), "flood"), 100)
+		verify.Equal(t, "messages of a flood", strings.Count(bob.unread(), "flood"), 100)
 		bob.leave()
 		for range 101 {
 			time.Sleep(time.Second)
 			ann.write(bob.ID, text, "later")
 		}
-		ann.alerted("is full")
+		ann.Alerted("is full")
 		cat := person{g.Join("Cat Cedar")}
 		cat.write(bob.ID, text, "still room for others")
 		cat.reads(text, "will be stored")
 		for range 260 {
 			cat.lures(ann.ID)
 		}
-		cat.alerted("offers and invitations too fast")
+		cat.Alerted("offers and invitations too fast")
 	})
 }
 
@@ -151,14 +152,14 @@ func TestTheServerHonoursMutes(t *testing.T) {
 	ann.reads(text, "voice")
 
 	ann.mutes(bob.ID, "Bob|Birch\n", 0)
-	equal(t, "the list", ann.muteList(), "1 "+bob.ID.String()+" Bob Birch |0\n")
+	verify.Equal(t, "the list", ann.muteList(), "1 "+bob.ID.String()+" Bob Birch |0\n")
 	for _, dialog := range []uint8{text, typing, friendship, lureRequest} {
 		bob.write(ann.ID, dialog, "blocked")
 	}
 	bob.lures(ann.ID)
 	bob.gives(ann.ID, "spam")
-	bob.alerted("cannot be given")
-	equal(t, "what came", ann.unread(), "")
+	bob.Alerted("cannot be given")
+	verify.Equal(t, "what came", ann.unread(), "")
 	stores(t, g, 0, "friend_offers")
 
 	ann.Send(&msg.RemoveMuteListEntry{MuteData: msg.RemoveMuteListEntryMuteData{MuteID: bob.ID}})
@@ -166,7 +167,7 @@ func TestTheServerHonoursMutes(t *testing.T) {
 	bob.write(ann.ID, text, "blocked by name")
 	bob.settle()
 	ann.Send(&msg.RemoveMuteListEntry{MuteData: msg.RemoveMuteListEntryMuteData{MuteName: "Bob Birch"}})
-	equal(t, "what came", ann.unread(), "")
+	verify.Equal(t, "what came", ann.unread(), "")
 	bob.write(ann.ID, text, "forgiven")
 	ann.reads(text, "forgiven")
 }
@@ -209,28 +210,28 @@ func TestAConference(t *testing.T) {
 	bob.Must(err)
 	started := bob.event("ChatterBoxSessionStartReply")
 	id := started.UUID("session_id")
-	equal(t, "the reply", started.Bool("success") && started.UUID("temp_session_id") == asked && id != asked, true)
+	verify.Equal(t, "the reply", started.Bool("success") && started.UUID("temp_session_id") == asked && id != asked, true)
 
 	bob.chats(id, chatLine, "hello all")
 	bob.reads(chatLine, "hello all")
-	equal(t, "Ann's invitation", ann.isInvited(), "Bob Birch: hello all 3")
-	equal(t, "Cat's invitation", cat.isInvited(), "Bob Birch: hello all 3")
+	verify.Equal(t, "Ann's invitation", ann.isInvited(), "Bob Birch: hello all 3")
+	verify.Equal(t, "Cat's invitation", cat.isInvited(), "Bob Birch: hello all 3")
 	cat.chats(id, chatLine, "hi")
 	ann.reads(chatLine, "hi")
 	dan.chats(id, chatLine, "gatecrashing")
-	dan.alerted("not in that chat")
+	dan.Alerted("not in that chat")
 	_, err = dan.requestChat("invite", id, dan.ID)
-	equal(t, "a stranger's invitation is refused", err != nil, true)
+	verify.Equal(t, "a stranger's invitation is refused", err != nil, true)
 
 	ann.chats(id, chatLeave, "")
-	equal(t, "who left", bob.event("ChatterBoxSessionAgentListUpdates").Map("agent_updates").Map(ann.ID.String()).Text("transition"), "LEAVE")
+	verify.Equal(t, "who left", bob.event("ChatterBoxSessionAgentListUpdates").Map("agent_updates").Map(ann.ID.String()).Text("transition"), "LEAVE")
 	cat.chats(id, chatLine, "she has gone")
 	bob.reads(chatLine, "she has gone")
-	equal(t, "what Ann got", ann.unread(), "")
+	verify.Equal(t, "what Ann got", ann.unread(), "")
 	_, err = cat.requestChat("invite", id, ann.ID)
 	cat.Must(err)
 	cat.chats(id, chatLine, "come back")
-	equal(t, "her second invitation", ann.isInvited(), "Cat Cedar: come back 3")
+	verify.Equal(t, "her second invitation", ann.isInvited(), "Cat Cedar: come back 3")
 }
 
 func TestTeleportOffersAndRequests(t *testing.T) {
@@ -241,10 +242,10 @@ func TestTeleportOffersAndRequests(t *testing.T) {
 	bob.reads(lureRequest, "May I come?")
 	bob.lures(ann.ID)
 	_, offer := ann.reads(lure, "Join me")
-	equal(t, "the rating ends the bucket", strings.HasSuffix(string(offer.BinaryBucket), "|0|PG\x00"), true)
+	verify.Equal(t, "the rating ends the bucket", strings.HasSuffix(string(offer.BinaryBucket), "|0|PG\x00"), true)
 	refused := func(p person) {
 		err := p.follow(offer.ID)
-		equal(t, fmt.Sprint("refusal: ", err), err != nil && strings.Contains(err.Error(), "no longer open"), true)
+		verify.Equal(t, fmt.Sprint("refusal: ", err), err != nil && strings.Contains(err.Error(), "no longer open"), true)
 	}
 	refused(cat)
 	ann.chats(offer.ID, lureDeclined, "")
@@ -254,5 +255,5 @@ func TestTeleportOffersAndRequests(t *testing.T) {
 	ann.joins(bob)
 	cat.leave()
 	bob.lures(cat.ID)
-	bob.alerted("not online")
+	bob.Alerted("not online")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/e2e/metaverse"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestMetaverseBotsWriteBefriendAndLure(t *testing.T) {
@@ -17,5 +18,5 @@ func TestMetaverseBotsWriteBefriendAndLure(t *testing.T) {
 	g.AddUser("Bob Birch")
 	var heard []string
 	metaverse.Run(t, "friends.ts", g.URL, nil, &heard)
-	equal(t, "what they heard", strings.Join(heard, "|"), "Ann Ash: hello|Ann Ash: be my friend|on the map in Far|Ann Ash: while you were out|Bob Birch: join me|Ann is in Far")
+	verify.Equal(t, "what they heard", strings.Join(heard, "|"), "Ann Ash: hello|Ann Ash: be my friend|on the map in Far|Ann Ash: while you were out|Bob Birch: join me|Ann is in Far")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestWhatLosesItsAnswerComesOnce(t *testing.T) {
@@ -28,11 +29,11 @@ func TestWhatLosesItsAnswerComesOnce(t *testing.T) {
 	ann.write(bob.ID, text, "hello")
 	sendLosing("ADDITEM", func() { ann.gives(bob.ID, "recipe") })
 	bob.receives("recipe")
-	equal(t, "what came", bob.unread(), "hello|hello")
+	verify.Equal(t, "what came", bob.unread(), "hello|hello")
 
 	bob.leave()
 	sendLosing("stored", func() { ann.write(bob.ID, text, "stored") })
-	equal(t, "what was stored", bob.again(w.second.Options(w.second.Admin)).unread(), "stored")
+	verify.Equal(t, "what was stored", bob.again(w.second.Options(w.second.Admin)).unread(), "stored")
 }
 
 func TestATravellerWhoMovesOnGetsNoUnansweredMessageAgain(t *testing.T) {
@@ -42,10 +43,10 @@ func TestATravellerWhoMovesOnGetsNoUnansweredMessageAgain(t *testing.T) {
 	ann, cat := w.ann, person{w.first.Join("Cat Cedar")}
 	mend := line.loses(t, "come home", func() { cat.write(ann.ID, text, "come home") })
 	ann.reads(text, "come home")
-	ann.goHome()
+	ann.GoHome()
 	mend()
 	stores(t, w.first, 0, "letters")
-	equal(t, "repeats", ann.unread(), "")
+	verify.Equal(t, "repeats", ann.unread(), "")
 }
 
 func TestRepeatsThatOverlapComeOnce(t *testing.T) {
@@ -53,15 +54,15 @@ func TestRepeatsThatOverlapComeOnce(t *testing.T) {
 	g := e2e.Start(t)
 	s, cat := neighbourOf(t, g), person{g.Join("Cat Cedar")}
 	m := wire.Message{From: uuid.New(), To: uuid.New(), Text: "knock", Serial: uuid.New()}
-	equal(t, "to nobody", s.sends(m), "FALSE")
+	verify.Equal(t, "to nobody", s.sends(m), "FALSE")
 	m.To = cat.ID
 	var tries sync.WaitGroup
 	for range 8 {
 		tries.Go(func() { s.sends(m) })
 	}
 	tries.Wait()
-	equal(t, "the last repeat", s.sends(m), "TRUE")
-	equal(t, "what came", strings.Count(cat.unread(), "knock"), 1)
+	verify.Equal(t, "the last repeat", s.sends(m), "TRUE")
+	verify.Equal(t, "what came", strings.Count(cat.unread(), "knock"), 1)
 }
 
 func TestOpenSimulatorsUserIsWarnedOfARepeat(t *testing.T) {
@@ -72,5 +73,5 @@ func TestOpenSimulatorsUserIsWarnedOfARepeat(t *testing.T) {
 	ann.write(olga, text, "one")
 	ann.write(olga, text, "two")
 	there.hears(t, "two")
-	equal(t, "what came", there.log(), "one|(may be a repeat) one|two")
+	verify.Equal(t, "what came", there.log(), "one|(may be a repeat) one|two")
 }

@@ -1,7 +1,6 @@
 package social_test
 
 import (
-	"context"
 	"os"
 	"strings"
 	"testing"
@@ -12,28 +11,14 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
 func lenient(t testing.TB, url, name string) person {
 	t.Helper()
-	p := person{e2e.Lenient(t, url, name, "")}
-	t.Cleanup(p.quit)
-	return p
-}
-
-// quit does not insist on an answer to its logout, which does not always come from OpenSimulator.
-func (p person) quit() {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
-	_ = p.Logout(ctx)
-	p.Close()
-}
-
-// linger waits until the old grid is forgotten. OpenSimulator would otherwise drop someone who comes back.
-func (p person) linger() {
-	p.T.Helper()
-	p.Eventually("the old region is gone", func() bool { return len(p.Regions()) == 1 })
+	return person{e2e.Lenient(t, viewer.Options{LoginURL: url, Name: name})}
 }
 
 // exchanges has two people write to each other.
@@ -56,8 +41,8 @@ func meet(t *testing.T) *meeting {
 	m := &meeting{address: e2e.OpenSims(t, 1)[0], home: e2e.Start(t)}
 	m.home.AddUser("Ann Ash")
 	m.ann, m.olga = lenient(t, m.home.URL, "Ann Ash"), m.arrives(t, "Olga Open")
-	m.ann.goTo(m.address)
-	m.ann.linger()
+	m.ann.GoTo(m.address)
+	m.ann.Linger()
 	m.olga.Sees(m.ann.ID, nil)
 	return m
 }
@@ -72,15 +57,15 @@ func (m *meeting) arrives(t *testing.T, name string) person {
 }
 
 func (m *meeting) annGoesHome() {
-	m.ann.goHome()
-	m.ann.linger()
+	m.ann.GoHome()
+	m.ann.Linger()
 	m.olga.Loses(m.ann.ID)
 }
 
 // showsStatus has each log out and in again.
 func (m *meeting) showsStatus(t *testing.T) {
 	t.Helper()
-	m.olga.quit()
+	m.olga.Quit()
 	m.ann.seesOffline(m.olga.ID)
 	m.olga = lenient(t, e2e.GridURL(m.address), "Olga Open")
 	m.ann.seesOnline(m.olga.ID)
@@ -97,7 +82,7 @@ func TestOpenSimulatorOffersFriendship(t *testing.T) {
 	m := meet(t)
 	m.annGoesHome()
 	m.olga.befriends(m.ann)
-	equal(t, "her name", m.ann.nameOf(m.olga.ID), "Olga.Open @"+hostOf(e2e.GridURL(m.address)))
+	verify.Equal(t, "her name", m.ann.nameOf(m.olga.ID), "Olga.Open @"+e2e.HostOf(e2e.GridURL(m.address)))
 	m.showsStatus(t)
 	m.ann.exchanges(m.olga, "at home")
 
@@ -107,7 +92,7 @@ func TestOpenSimulatorOffersFriendship(t *testing.T) {
 	m.olga.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{
 		FolderID: box, ParentID: m.olga.Login.Folder(int(inventory.Root)), Type: -1, Name: "box",
 	}})
-	until(t, "the folder is made", func() bool {
+	e2e.Eventually(t, "the folder is made", func() bool {
 		found, _ := m.olga.FetchFolders(m.olga.Ctx(), m.olga.ID, box)
 		return len(found) > 0
 	})
@@ -118,7 +103,7 @@ func TestOpenSimulatorOffersFriendship(t *testing.T) {
 	_, offer = m.olga.reads(gift, "box")
 	back, err := m.olga.FetchFolders(m.olga.Ctx(), m.olga.ID, uuid.UUID(offer.BinaryBucket[1:]))
 	m.olga.Must(err)
-	equal(t, "items in the folder that is given back", len(back[0].Array("items")), 1)
+	verify.Equal(t, "items in the folder that is given back", len(back[0].Array("items")), 1)
 	m.olga.gives(m.ann.ID, "from OpenSimulator")
 	stores(t, m.home, 1, "assets WHERE id = $1", m.ann.receives("from OpenSimulator").UUID("asset_id"))
 }
@@ -143,11 +128,11 @@ func TestAFriendshipMadeOnOpenSimulator(t *testing.T) {
 func TestAFriendshipMadeWithOpenSimulatorsVisitor(t *testing.T) {
 	m := meet(t)
 	m.annGoesHome()
-	m.olga.goTo(hostOf(m.home.URL) + ":Home")
-	m.olga.linger()
+	m.olga.GoTo(e2e.HostOf(m.home.URL) + ":Home")
+	m.olga.Linger()
 	m.ann.befriends(m.olga)
 	stores(t, m.home, 0, "letters")
-	m.olga.quit()
+	m.olga.Quit()
 	m.ann.seesOffline(m.olga.ID)
 	m.olga = lenient(t, e2e.GridURL(m.address), "Olga Open")
 	m.olga.accepts(m.ann.ID)
@@ -163,14 +148,14 @@ func TestMessagesAndLuresWithOpenSimulator(t *testing.T) {
 	m.annGoesHome()
 	m.olga.lures(m.ann.ID)
 	m.ann.joins(m.olga)
-	m.ann.linger()
+	m.ann.Linger()
 	m.annGoesHome()
 	m.ann.lures(m.olga.ID)
 	m.olga.joins(m.ann)
-	m.olga.linger()
+	m.olga.Linger()
 	m.olga.write(otto.ID, text, "Olga is travelling")
 	_, postcard := otto.reads(text, "Olga is travelling")
-	equal(t, "its sender", strings.HasPrefix(postcard.FromAgentName, "Olga"), true)
+	verify.Equal(t, "its sender", strings.HasPrefix(postcard.FromAgentName, "Olga"), true)
 	cat.exchanges(m.olga, "Olga is visiting")
 }
 
@@ -181,8 +166,8 @@ func TestOpenSimulatorsHomeWritesToItsTraveller(t *testing.T) {
 	}
 	m := meet(t)
 	m.annGoesHome()
-	m.olga.goTo(hostOf(m.home.URL) + ":Home")
-	m.olga.linger()
+	m.olga.GoTo(e2e.HostOf(m.home.URL) + ":Home")
+	m.olga.Linger()
 	lenient(t, e2e.GridURL(m.address), "Otto Open").exchanges(m.olga, "Olga is travelling")
 }
 
@@ -204,7 +189,7 @@ func TestTwoFriendsOnOpenSimulatorAreBothTold(t *testing.T) {
 	for _, friend := range both {
 		friend.seesOnline(ann.ID)
 	}
-	equal(t, "who is online", len(e2e.Await[*msg.OnlineNotification](ann.User, nil).AgentBlock), 2)
+	verify.Equal(t, "who is online", len(e2e.Await[*msg.OnlineNotification](ann.User, nil).AgentBlock), 2)
 }
 
 // OpenSimulator neither takes nor sends an ending, so the other side keeps a friend who is always offline.
@@ -217,9 +202,9 @@ func TestEndingAFriendshipWithOpenSimulator(t *testing.T) {
 	m.olga.seesOffline(m.ann.ID)
 	stores(t, m.home, 0, "friendships")
 	stores(t, m.home, 0, "letters")
-	m.olga.quit()
+	m.olga.Quit()
 	m.olga = lenient(t, e2e.GridURL(m.address), "Olga Open")
-	equal(t, "the friends that OpenSimulator keeps", len(m.olga.Login.Friends), 1)
+	verify.Equal(t, "the friends that OpenSimulator keeps", len(m.olga.Login.Friends), 1)
 
 	m.olga.unfriends(m.ann.ID)
 	m.olga.loses(m.ann.ID)
@@ -229,7 +214,7 @@ func TestEndingAFriendshipWithOpenSimulator(t *testing.T) {
 	m.olga.loses(m.ann.ID)
 	m.ann.leave()
 	m.ann = lenient(t, m.home.URL, "Ann Ash")
-	equal(t, "the friends that Skerry keeps", len(m.ann.Login.Friends), 1)
+	verify.Equal(t, "the friends that Skerry keeps", len(m.ann.Login.Friends), 1)
 	m.olga.befriends(m.ann)
 	m.showsStatus(t)
 }

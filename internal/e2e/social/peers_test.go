@@ -100,7 +100,7 @@ func (m *mock) log() string {
 
 func (m *mock) hears(t *testing.T, what ...any) {
 	t.Helper()
-	until(t, fmt.Sprint("the mock hears ", what), func() bool { return strings.Contains(m.log(), fmt.Sprint(what...)) })
+	e2e.Eventually(t, fmt.Sprint("the mock hears ", what), func() bool { return strings.Contains(m.log(), fmt.Sprint(what...)) })
 }
 
 // person makes one of the mock's people known to a grid, as the maker of a thing is.
@@ -160,6 +160,6 @@ func (l *lossy) loses(t *testing.T, words string, send func()) (mend func()) {
 	l.lost.Store(0)
 	l.words.Store(&words)
 	send()
-	until(t, "an answer is lost", func() bool { return l.lost.Load() > 0 })
+	e2e.Eventually(t, "an answer is lost", func() bool { return l.lost.Load() > 0 })
 	return func() { l.words.Store(nil) }
 }

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
@@ -18,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -36,13 +35,6 @@ type block = msg.ImprovedInstantMessageMessageBlock
 
 // A person does what someone does with Firestorm.
 type person struct{ *e2e.User }
-
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("%s: got %v, want %v", what, got, want)
-	}
-}
 
 // twoPeople are in regions that are far apart.
 func twoPeople(g *e2e.Grid) (ann, bob person) {
@@ -91,16 +83,11 @@ func (p person) unread() string {
 	return strings.Join(texts, "|")
 }
 
-func (p person) alerted(words string) {
-	p.T.Helper()
-	e2e.Await(p.User, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, words) })
-}
-
 // accepts waits for an offer of friendship.
 func (p person) accepts(from uuid.UUID) {
 	p.T.Helper()
 	offerer, offer := p.reads(friendship, "")
-	equal(p.T, "the offerer", offerer, from)
+	verify.Equal(p.T, "the offerer", offerer, from)
 	p.Send(&msg.AcceptFriendship{TransactionBlock: msg.AcceptFriendshipTransactionBlock{TransactionID: offer.ID}})
 }
 
@@ -162,18 +149,6 @@ func (p person) joins(other person) {
 	other.Sees(p.ID, func(o viewer.Object) bool { return o.Position.Vec2().Sub(other.Self().Position.Vec2()).Len() < 4 })
 }
 
-func (p person) goTo(address string) {
-	p.T.Helper()
-	handle, err := p.FindRegion(p.Ctx(), address)
-	p.Must(err)
-	p.Must(p.Teleport(p.Ctx(), handle, mgl32.Vec3{124, 130, 30}))
-}
-
-func (p person) goHome() {
-	p.T.Helper()
-	p.Must(p.Travel(p.Ctx(), &msg.TeleportLandmarkRequest{}))
-}
-
 // makes returns a new notecard in a folder.
 func (p person) makes(name string, folder uuid.UUID) uuid.UUID {
 	p.T.Helper()
@@ -207,7 +182,7 @@ func (p person) receives(name string) llsd.Map {
 	})
 	p.Must(err)
 	item := llsd.AsMap(reply.Array("items").At(0))
-	equal(p.T, "the item", item.Text("name"), name)
+	verify.Equal(p.T, "the item", item.Text("name"), name)
 	p.Send(&msg.ImprovedInstantMessage{MessageBlock: block{ToAgentID: from, Dialog: giftAccepted, ID: offer.ID}})
 	return item
 }
@@ -233,8 +208,6 @@ func (p person) friends() string {
 	}
 	return strings.Join(list, "|")
 }
-
-func hostOf(url string) string { return strings.TrimSuffix(strings.TrimPrefix(url, "http://"), "/") }
 
 // value returns the one result of a query.
 func value[T any](t testing.TB, g *e2e.Grid, query string, args ...any) (result T) {
@@ -264,14 +237,5 @@ func execute(t testing.TB, g *e2e.Grid, work func(do func(query string, args ...
 // stores waits until a grid has so many rows.
 func stores(t testing.TB, g *e2e.Grid, count int, from string, args ...any) {
 	t.Helper()
-	until(t, fmt.Sprint(from, " has ", count, " rows"), func() bool { return value[int](t, g, "SELECT count(*) FROM "+from, args...) == count })
-}
-
-func until(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for ctx := e2e.Context(t); !holds(); time.Sleep(20 * time.Millisecond) {
-		if ctx.Err() != nil {
-			t.Fatal("never true: ", what)
-		}
-	}
+	e2e.Eventually(t, fmt.Sprint(from, " has ", count, " rows"), func() bool { return value[int](t, g, "SELECT count(*) FROM "+from, args...) == count })
 }

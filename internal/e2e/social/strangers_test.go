@@ -15,6 +15,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -72,7 +73,7 @@ func (s stranger) posts(path string, fields ...string) string {
 func (s stranger) isRefused(fields ...string) {
 	s.t.Helper()
 	answer := s.posts("/hgfriends", fields...)
-	equal(s.t, fmt.Sprint(fields, " is refused in ", answer), strings.Contains(answer, "<RESULT>False"), true)
+	verify.Equal(s.t, fmt.Sprint(fields, " is refused in ", answer), strings.Contains(answer, "<RESULT>False"), true)
 }
 
 func TestAnotherGridCannotSpeakAsAResident(t *testing.T) {
@@ -81,25 +82,25 @@ func TestAnotherGridCannotSpeakAsAResident(t *testing.T) {
 	s, cat, dan := strangerTo(t, w.first), person{w.first.Join("Cat Cedar")}, w.first.AddUser("Dan Dale")
 	for _, from := range []uuid.UUID{dan.ID, w.ann.ID, w.first.Admin.ID, uuid.Nil} {
 		for _, dialog := range []uint8{text, typing, lure, gift, friendship} {
-			equal(t, "a resident's message", s.sends(wire.Message{From: from, To: cat.ID, Dialog: dialog, Text: "trust me@a.example:80"}), "FALSE")
+			verify.Equal(t, "a resident's message", s.sends(wire.Message{From: from, To: cat.ID, Dialog: dialog, Text: "trust me@a.example:80"}), "FALSE")
 		}
 	}
 	for _, dialog := range []uint8{1, 3, chatLine, 25, 28, 31, 32, friendship, accepted} {
-		equal(t, fmt.Sprint("dialog ", dialog), s.sends(wire.Message{From: uuid.New(), To: cat.ID, Dialog: dialog}), "FALSE")
+		verify.Equal(t, fmt.Sprint("dialog ", dialog), s.sends(wire.Message{From: uuid.New(), To: cat.ID, Dialog: dialog}), "FALSE")
 	}
-	equal(t, "what came", cat.unread(), "")
+	verify.Equal(t, "what came", cat.unread(), "")
 
 	s.sends(wire.Message{From: uuid.New(), To: cat.ID, FromName: "Dan\nDale", Text: "it is me"})
 	_, m := cat.reads(text, "it is me")
-	equal(t, "a stranger's message", m.FromAgentName+": "+m.Message, "Dan Dale @127.0.0.9: (via 127.0.0.9) it is me")
+	verify.Equal(t, "a stranger's message", m.FromAgentName+": "+m.Message, "Dan Dale @127.0.0.9: (via 127.0.0.9) it is me")
 	s.sends(wire.Message{From: dan.ID, To: cat.ID, Dialog: fromObject, FromName: "Second Life", Text: "beep"})
 	owner, m := cat.reads(fromObject, "beep")
-	equal(t, "an object's message", fmt.Sprint(owner, m.FromAgentName), fmt.Sprint(uuid.Nil, "Second Life @127.0.0.9"))
+	verify.Equal(t, "an object's message", fmt.Sprint(owner, m.FromAgentName), fmt.Sprint(uuid.Nil, "Second Life @127.0.0.9"))
 	strangerTo(t, w.second).sends(wire.Message{From: w.ann.ID, To: w.bob.ID, Text: "lend me"})
 	w.bob.reads(text, "(via 127.0.0.9) lend me")
 
 	for _, to := range []uuid.UUID{cat.ID, dan.ID} {
-		equal(t, "the answer, online or not", s.sends(wire.Message{From: uuid.New(), To: to}), "TRUE")
+		verify.Equal(t, "the answer, online or not", s.sends(wire.Message{From: uuid.New(), To: to}), "TRUE")
 	}
 }
 
@@ -113,26 +114,26 @@ func TestFriendsCallsNeedAnOfferOrTheSecret(t *testing.T) {
 	status := func(secret string) bool { return friendly.finds(w.ann.ID, w.bob.ID, secret) }
 	for _, guess := range []string{"", secret[len(secret)-1:], secret[:8], "x" + secret} {
 		s.isRefused("METHOD", "deletefriendship", "PrincipalID", ann, "Friend", bob, "SECRET", guess)
-		equal(t, "her status for a guess", status(guess), false)
+		verify.Equal(t, "her status for a guess", status(guess), false)
 	}
-	equal(t, "her status for the secret", status(secret), true)
+	verify.Equal(t, "her status for the secret", status(secret), true)
 	w.ann.grants(w.bob.ID, 0)
-	equal(t, "her status without the right", status(secret), false)
+	verify.Equal(t, "her status without the right", status(secret), false)
 
 	dan := w.second.AddUser("Dan Dale").ID.String()
 	s.isRefused("METHOD", "newfriendship", "PrincipalID", ann, "Friend", dan+";"+w.second.URL+";Dan Dale;12345678")
 	s.isRefused("METHOD", "newfriendship", "PrincipalID", ann, "Friend", bob+";"+w.second.URL+";Bob Birch;12345678")
-	s.isRefused("METHOD", "friendship_offered", "ToID", ann, "FromID", dan, "FromName", "Dan.Dale@"+hostOf(w.second.URL))
+	s.isRefused("METHOD", "friendship_offered", "ToID", ann, "FromID", dan, "FromName", "Dan.Dale@"+e2e.HostOf(w.second.URL))
 	s.isRefused("METHOD", "getfriendperms")
-	equal(t, "her suitcase", strings.Contains(s.posts("/xinventory", "METHOD", "GETROOTFOLDER", "PRINCIPAL", ann), "Suitcase"), false)
-	equal(t, "her suitcase, for her friend's grid", strings.Contains(friendly.posts("/xinventory", "METHOD", "GETROOTFOLDER", "PRINCIPAL", ann), "Suitcase"), true)
+	verify.Equal(t, "her suitcase", strings.Contains(s.posts("/xinventory", "METHOD", "GETROOTFOLDER", "PRINCIPAL", ann), "Suitcase"), false)
+	verify.Equal(t, "her suitcase, for her friend's grid", strings.Contains(friendly.posts("/xinventory", "METHOD", "GETROOTFOLDER", "PRINCIPAL", ann), "Suitcase"), true)
 	for _, method := range []string{"GETINVENTORYSKELETON", "GETFOLDERCONTENT", "DELETEITEMS", "UPDATEITEM"} {
-		equal(t, method, strings.Contains(friendly.posts("/xinventory", "METHOD", method, "PRINCIPAL", ann), "<RESULT>False"), true)
+		verify.Equal(t, method, strings.Contains(friendly.posts("/xinventory", "METHOD", method, "PRINCIPAL", ann), "<RESULT>False"), true)
 	}
 	stores(t, w.first, 0, "friend_offers")
 	stores(t, w.first, 2, "friendships WHERE secret = $1", secret)
 	w.ann.settle()
-	equal(t, "endings", len(viewer.Take[*msg.TerminateFriendship](w.ann.Viewer)), 0)
+	verify.Equal(t, "endings", len(viewer.Take[*msg.TerminateFriendship](w.ann.Viewer)), 0)
 	s.posts("/hgfriends", "METHOD", "deletefriendship", "PrincipalID", ann, "Friend", bob, "SECRET", secret)
 	w.ann.loses(w.bob.ID)
 }
@@ -150,7 +151,7 @@ func TestOneGridCannotFillABoxOrFlood(t *testing.T) {
 	taken, offer := 0, wire.Message{From: uuid.New(), To: cat.ID, Dialog: lureRequest}
 	for ; taken < 1000 && s.sends(offer) == "TRUE"; taken++ {
 	}
-	equal(t, fmt.Sprint("a flood of ", taken, " requests is cut short"), taken < 1000, true)
+	verify.Equal(t, fmt.Sprint("a flood of ", taken, " requests is cut short"), taken < 1000, true)
 }
 
 // withSilentFriends gives someone 500 friends on 50 grids that take calls and never answer.
@@ -183,7 +184,7 @@ func TestALoginWaitsForNoOtherGrid(t *testing.T) {
 	g := e2e.Start(t)
 	waiting := withSilentFriends(t, g, g.Admin.ID)
 	ann, bob := twoPeople(g)
-	equal(t, "her friends", len(ann.Login.Friends), 500)
+	verify.Equal(t, "her friends", len(ann.Login.Friends), 500)
 	ann.befriends(bob)
 	ann.Eventually("all 50 grids are still being waited for", func() bool { return waiting.Load() == 50 })
 }
@@ -198,12 +199,12 @@ func TestAStrangerCannotTellUnseenWhetherAVisitorIsHere(t *testing.T) {
 		}
 		return all
 	}
-	w.bob.goTo(hostOf(w.first.URL) + ":Home")
+	w.bob.GoTo(e2e.HostOf(w.first.URL) + ":Home")
 	present := answers()
-	w.bob.goHome()
+	w.bob.GoHome()
 	stores(t, w.first, 0, "presence WHERE agent_id = $1", w.bob.ID)
-	equal(t, "the answers once he has gone", answers(), present)
-	equal(t, "a text, which his home must keep", s.sends(wire.Message{From: uuid.New(), To: w.bob.ID, Text: "hello"}), "FALSE")
+	verify.Equal(t, "the answers once he has gone", answers(), present)
+	verify.Equal(t, "a text, which his home must keep", s.sends(wire.Message{From: uuid.New(), To: w.bob.ID, Text: "hello"}), "FALSE")
 }
 
 func TestOneForeignersFloodLeavesRoomForOthers(t *testing.T) {
@@ -213,6 +214,6 @@ func TestOneForeignersFloodLeavesRoomForOthers(t *testing.T) {
 	taken, flood := 0, wire.Message{From: uuid.New(), To: cat.ID, Text: "flood"}
 	for ; taken < 450 && s.sends(flood) == "TRUE"; taken++ {
 	}
-	equal(t, fmt.Sprint("a flood of ", taken, " is cut short of the grid's allowance"), taken < 450, true)
-	equal(t, "another's message", s.sends(wire.Message{From: uuid.New(), To: cat.ID, Text: "hello"}), "TRUE")
+	verify.Equal(t, fmt.Sprint("a flood of ", taken, " is cut short of the grid's allowance"), taken < 450, true)
+	verify.Equal(t, "another's message", s.sends(wire.Message{From: uuid.New(), To: cat.ID, Text: "hello"}), "TRUE")
 }

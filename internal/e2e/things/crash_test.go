@@ -25,19 +25,13 @@ import (
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // inDataFolder keeps a grid where StartProcess finds it.
 func inDataFolder(settings *config.Config) { settings.Database = "" }
@@ -122,7 +116,7 @@ func (l *ledger) workUntilKilled(seed uint64) (killed time.Time) {
 	login := func(options viewer.Options) owner {
 		options.LoginURL = server.URL
 		v, err := viewer.Login(e2e.Context(l.t), options)
-		check(l.t, err)
+		verify.OK(l.t, err)
 		return owner{&e2e.User{Viewer: v, T: l.t}}
 	}
 	ann, bob := login(l.ann), login(l.bob)
@@ -168,9 +162,9 @@ func (l *ledger) workUntilKilled(seed uint64) (killed time.Time) {
 func (l *ledger) audit(killed time.Time) (lost time.Duration) {
 	ctx := l.t.Context()
 	g, err := grid.Open(ctx, l.dir)
-	check(l.t, err)
-	defer func() { check(l.t, g.Close()) }()
-	check(l.t, g.DB.Read(ctx, func(q store.Querier) error {
+	verify.OK(l.t, err)
+	defer func() { verify.OK(l.t, g.Close()) }()
+	verify.OK(l.t, g.DB.Read(ctx, func(q store.Querier) error {
 		l.auditInventory(q)
 		return nil
 	}))
@@ -184,7 +178,7 @@ func (l *ledger) audit(killed time.Time) (lost time.Duration) {
 	}
 	noteItem := func(place string, item inventory.Item) {
 		packed, err := objects.Unpack(ctx, item)
-		check(l.t, err)
+		verify.OK(l.t, err)
 		for _, o := range packed {
 			note(place, o)
 		}
@@ -199,7 +193,7 @@ func (l *ledger) audit(killed time.Time) (lost time.Duration) {
 	l.inChest = nil
 	name := -1
 	var standing []*prim.Object
-	check(l.t, objects.Each(ctx, l.regionID, func(o *prim.Object) { standing = append(standing, o) }))
+	verify.OK(l.t, objects.Each(ctx, l.regionID, func(o *prim.Object) { standing = append(standing, o) }))
 	for _, o := range standing {
 		note("the world", o)
 		if o.ID() == l.chestID {
@@ -211,7 +205,7 @@ func (l *ledger) audit(killed time.Time) (lost time.Duration) {
 		}
 	}
 	worn, err := objects.Attachments(ctx, l.annID)
-	check(l.t, err)
+	verify.OK(l.t, err)
 	for _, o := range worn { // which is its item, for as long as Ann has that
 		l.places["worn from the inventory"]++
 		if _, err := g.Inventory.Source(ctx, l.annID, o.Attachment.Item); err != nil {

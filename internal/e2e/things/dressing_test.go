@@ -40,7 +40,7 @@ func TestWearablesAreSavedOverTheCircuit(t *testing.T) {
 	_, stored = ann.sendAsset(broken, asset.Clothing, large[:2000])
 	equal(ann, "half a wearable is stored", stored, false)
 	ann.update(msg.UpdateInventoryItemInventoryData{ItemID: item.ItemID, TransactionID: broken, Name: "Rags"})
-	ann.refused("not a whole wearable")
+	ann.Alerted("not a whole wearable")
 	equal(ann, "its asset", ann.item(item.ItemID).UUID("asset_id"), assetID)
 
 	g.Restart()

@@ -17,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -51,9 +52,9 @@ func TestGiftsKeepToTheirPermissions(t *testing.T) {
 
 	kept := ann.give(bob, asset.Notecard, ann.create(asset.Notecard, "for Bob", permission.Copy).ItemID)
 	bob.offer(ann.ID, asset.Notecard, kept)
-	bob.refused("may not give")
+	bob.Alerted("may not give")
 	ann.offer(uuid.New(), asset.Script, original.ItemID)
-	ann.refused("cannot be given things")
+	ann.Alerted("cannot be given things")
 }
 
 func TestAGiftReachesSomeoneOnAnotherMachine(t *testing.T) {
@@ -61,7 +62,7 @@ func TestAGiftReachesSomeoneOnAnotherMachine(t *testing.T) {
 	shared := func(settings *config.Config) { settings.Database = database }
 	first, second := e2e.Start(t, shared), e2e.Start(t, shared)
 	_, release, err := second.Host.Hold(t.Context(), first.AddRegion("Far", 9, 9, 256).ID)
-	check(t, err)
+	verify.OK(t, err)
 	defer release()
 	ann, bob := owner{first.Join("Ann Ash")}, owner{second.Join("Bob Birch", e2e.At("Far&128&128&0"))}
 	equal(bob, "Bob is on Ann's machine", first.Host.Session(bob.ID) != nil, false)
@@ -78,7 +79,7 @@ func TestAFolderWaitsForSomeoneWhoIsAway(t *testing.T) {
 	ann.sendCopy(note.ItemID, box, "top")
 	ann.sendLink(box, note.ItemID, "a link, which stays behind")
 	ann.offer(absent.ID, asset.Folder, box)
-	ann.refused("not online")
+	ann.Alerted("not online")
 
 	g.Restart()
 	bob := owner{g.Login(absent)}

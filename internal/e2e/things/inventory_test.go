@@ -70,12 +70,12 @@ func TestBadRequestsChangeNothingAndAreAnswered(t *testing.T) {
 	inner, note := ann.folder(outer, "inner", inventory.Plain), ann.create(asset.Notecard, "mine", permission.Full)
 
 	ann.Send(&msg.MoveInventoryFolder{InventoryData: []msg.MoveInventoryFolderInventoryData{{FolderID: outer, ParentID: inner}}})
-	ann.refused("into itself")
+	ann.Alerted("into itself")
 	e2e.Await(ann.User, func(m *msg.BulkUpdateInventory) bool {
 		return len(m.FolderData) == 1 && m.FolderData[0].FolderID == outer && m.FolderData[0].ParentID == root
 	})
 	ann.Send(&msg.RemoveInventoryFolder{FolderData: []msg.RemoveInventoryFolderFolderData{{FolderID: notes}, {FolderID: inner}}})
-	ann.refused("system folder")
+	ann.Alerted("system folder")
 	equal(ann, "the sound half of a request", ann.names(outer, "categories"), "")
 	equal(ann, "a second trash", ann.folder(root, "Trash", inventory.Trash), ann.system(inventory.Trash))
 	ann.failed(ann.sendCreate(msg.CreateInventoryItemInventoryBlock{Type: int8(asset.Object)}), "without an upload")

@@ -158,19 +158,13 @@ func (o owner) update(b msg.UpdateInventoryItemInventoryData) {
 	o.Send(&msg.UpdateInventoryItem{InventoryData: []msg.UpdateInventoryItemInventoryData{b}})
 }
 
-// refused waits for a notice that holds the words.
-func (o owner) refused(words string) {
-	o.T.Helper()
-	e2e.Await(o.User, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, words) })
-}
-
 // failed waits for the empty answer that ends a viewer's wait for a new item.
 func (o owner) failed(callback uint32, words string) {
 	o.T.Helper()
 	e2e.Await(o.User, func(m *msg.BulkUpdateInventory) bool {
 		return len(m.ItemData) == 1 && m.ItemData[0] == msg.BulkUpdateInventoryItemData{CallbackID: callback}
 	})
-	o.refused(words)
+	o.Alerted(words)
 }
 
 func newFile(t asset.Type, name string, next permission.Mask) llsd.Map {

@@ -26,6 +26,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/mesh/meshtest"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -46,7 +47,7 @@ func target(b *testing.B, items int) viewer.Options {
 	g, ctx := e2e.Start(b, inDataFolder), b.Context()
 	user := g.Admin
 	options = g.Options(user)
-	check(b, g.Grid.Grid.Inventory.Edit(ctx, user.ID, func(e inventory.Editor) (err error) {
+	verify.OK(b, g.Grid.Grid.Inventory.Edit(ctx, user.ID, func(e inventory.Editor) (err error) {
 		random, folders := rand.New(rand.NewPCG(1, 1)), make([]inventory.Folder, items/itemsPerFolder)
 		for i := 0; i < len(folders) && err == nil; i++ {
 			folders[i], err = e.AddFolder(ctx, inventory.Folder{ParentID: folders[i/10].ID, Name: fmt.Sprint("Folder number ", i)})
@@ -70,7 +71,7 @@ func inParallel[J any](b *testing.B, connections int, jobs []J, do func(context.
 	for _, job := range jobs {
 		group.Go(func() error { return do(ctx, job) })
 	}
-	check(b, group.Wait())
+	verify.OK(b, group.Wait())
 }
 
 // loginTimer times the login call, to the last byte of its answer.
@@ -91,7 +92,7 @@ var transport = &http.Transport{MaxIdleConnsPerHost: 16}
 
 func enter(b *testing.B, options viewer.Options) owner {
 	v, err := viewer.Login(e2e.Context(b), options)
-	check(b, err)
+	verify.OK(b, err)
 	return owner{&e2e.User{Viewer: v, T: b}}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -27,10 +28,10 @@ func (c *client) upload(path, action, file string, fields ...string) page {
 	form := multipart.NewWriter(&body)
 	fields = append(fields, "do", action)
 	for i := 0; i < len(fields); i += 2 {
-		check(c.t, form.WriteField(fields[i], fields[i+1]))
+		verify.OK(c.t, form.WriteField(fields[i], fields[i+1]))
 	}
-	must(io.WriteString(must(form.CreateFormFile("archive", "archive"))(c.t), file))(c.t)
-	check(c.t, form.Close())
+	verify.Must(io.WriteString(verify.Must(form.CreateFormFile("archive", "archive"))(c.t), file))(c.t)
+	verify.OK(c.t, form.Close())
 	request := c.request(http.MethodPost, path, &body)
 	request.Header.Set("Content-Type", form.FormDataContentType())
 	return c.send(request)
@@ -54,7 +55,7 @@ func TestARegionGoesToAnotherGridByItsPages(t *testing.T) {
 	admin.upload("admin/archives", "load-region", strings.Repeat(oar, 50), "region", "Atlantis").refuses("no such region")
 	admin.upload("admin/archives", "load-region", oar[:len(oar)/2], "region", "Home", "how", "replace").refuses("The archive is truncated")
 	admin.upload("admin/archives", "load-region", oar, "region", "Home", "how", "replace").says("Objects: 1.").says("no account here, whose things stay theirs: 1")
-	if left := must(filepath.Glob(filepath.Join(from.Dir, ".download*")))(t); left != nil {
+	if left := verify.Must(filepath.Glob(filepath.Join(from.Dir, ".download*")))(t); left != nil {
 		t.Errorf("%v is left over", left)
 	}
 }
@@ -77,7 +78,7 @@ func TestResidentsTakeAwayOnlyWhatTheyMay(t *testing.T) {
 	whole := admin.post("admin/archives", "save-inventory", "user", g.Admin.Name()).file(".iar")
 	admin.upload("admin/archives", "load-inventory", whole, "user", g.AddUser("Cy Cedar").Name()).says("Loaded.").lacks("Items: 0.")
 
-	must(g.Server.Grid.Inventory.Give(t.Context(), g.Admin.Identity, user.ID, item.ItemID, false))(t)
+	verify.Must(g.Server.Grid.Inventory.Give(t.Context(), g.Admin.Identity, user.ID, item.ItemID, false))(t)
 	const object = "Object"
 	if names := entriesOf(t, admin.post("admin/archives", "save-inventory", "user", "Ann Ash").file(".iar")); !strings.Contains(names, "/"+object+"__") {
 		t.Errorf("the operator's archive lacks the object: %s", names)
@@ -88,9 +89,9 @@ func TestResidentsTakeAwayOnlyWhatTheyMay(t *testing.T) {
 }
 
 func entriesOf(t *testing.T, archive string) (names string) {
-	entries := tar.NewReader(must(gzip.NewReader(strings.NewReader(archive)))(t))
+	entries := tar.NewReader(verify.Must(gzip.NewReader(strings.NewReader(archive)))(t))
 	for entry, err := entries.Next(); !errors.Is(err, io.EOF); entry, err = entries.Next() {
-		check(t, err)
+		verify.OK(t, err)
 		names += entry.Name + "\n"
 	}
 	return names
@@ -111,7 +112,7 @@ func TestAFrontEndSavesAndLoadsInOneFolder(t *testing.T) {
 		t.Error("the answer lacks saved")
 	}
 	path := filepath.Join(g.Dir, "archives", "daily", "home.oar")
-	if names := entriesOf(t, string(must(os.ReadFile(path))(t))); strings.Count(names, "objects/") != 1 {
+	if names := entriesOf(t, string(verify.Must(os.ReadFile(path))(t))); strings.Count(names, "objects/") != 1 {
 		t.Errorf("the archive has %s", names)
 	}
 	later := builder.Build(site.Add(mgl32.Vec3{2, 0, 0}))

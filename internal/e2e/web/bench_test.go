@@ -11,13 +11,14 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // populate adds the users "Bot N00000" and on, and regions in rows of 32 beside Home.
 func populate(t testing.TB, g *e2e.Grid, users, regions int) {
-	model := must(account.Application{First: "Bot", Last: "N", Password: newPassword}.Prepare(t.Context()))(t)
+	model := verify.Must(account.Application{First: "Bot", Last: "N", Password: newPassword}.Prepare(t.Context()))(t)
 	unfurnished := account.NewService(g.Server.Grid.DB, nil)
-	check(t, g.Server.Grid.DB.Write(t.Context(), func(tx store.Tx) (err error) {
+	verify.OK(t, g.Server.Grid.DB.Write(t.Context(), func(tx store.Tx) (err error) {
 		for i := 0; i < users && err == nil; i++ {
 			model.ID, model.Last = uuid.New(), fmt.Sprintf("N%05d", i)
 			err = unfurnished.AddTx(t.Context(), tx, model)

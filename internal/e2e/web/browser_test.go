@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // A browser is one tab of a headless Chromium, which can reach nothing but loopback.
@@ -60,12 +62,12 @@ func openBrowser(t *testing.T, expected ...string) browser {
 
 func (b browser) resize(width, height int64) {
 	b.t.Helper()
-	check(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, height)))
+	verify.OK(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, height)))
 }
 
 func (b browser) open(url string) browser {
 	b.t.Helper()
-	must(chromedp.RunResponse(b.ctx, chromedp.Navigate(url)))(b.t)
+	verify.Must(chromedp.RunResponse(b.ctx, chromedp.Navigate(url)))(b.t)
 	return b
 }
 
@@ -73,27 +75,27 @@ func (b browser) open(url string) browser {
 func (b browser) fill(fields ...string) browser {
 	b.t.Helper()
 	for i := 0; i < len(fields); i += 2 {
-		check(b.t, chromedp.Do(b.ctx, chromedp.SendKeys(chromedp.CSS("[name="+fields[i]+"]"), fields[i+1])))
+		verify.OK(b.t, chromedp.Do(b.ctx, chromedp.SendKeys(chromedp.CSS("[name="+fields[i]+"]"), fields[i+1])))
 	}
 	return b
 }
 
 func (b browser) click(selector string) browser {
 	b.t.Helper()
-	check(b.t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector))))
+	verify.OK(b.t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector))))
 	return b
 }
 
 // follow clicks, and waits for the next page.
 func (b browser) follow(selector string) browser {
 	b.t.Helper()
-	must(chromedp.RunResponse(b.ctx, chromedp.Click(chromedp.CSS(selector))))(b.t)
+	verify.Must(chromedp.RunResponse(b.ctx, chromedp.Click(chromedp.CSS(selector))))(b.t)
 	return b
 }
 
 func evaluate[T any](b browser, script string) T {
 	b.t.Helper()
-	return must(chromedp.Run(b.ctx, chromedp.Evaluate[T](script)))(b.t)
+	return verify.Must(chromedp.Run(b.ctx, chromedp.Evaluate[T](script)))(b.t)
 }
 
 func (b browser) shows(words string) browser {
@@ -108,7 +110,7 @@ func (b browser) shows(words string) browser {
 func (b browser) picture(name string) {
 	b.t.Helper()
 	if folder := os.Getenv("SKERRY_SCREENSHOTS"); folder != "" {
-		png := must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t)
-		check(b.t, os.WriteFile(filepath.Join(folder, name+".png"), png, 0o644))
+		png := verify.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t)
+		verify.OK(b.t, os.WriteFile(filepath.Join(folder, name+".png"), png, 0o644))
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/outbound"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/sharedmap"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // markup would show as a broken picture, or end an attribute, if a page let it.
@@ -27,7 +28,7 @@ const markup = `"><img src=x>'<i>`
 
 func await(t *testing.T, g *e2e.Grid, metric string) {
 	for ctx, poll := e2e.Context(t), time.Tick(100*time.Millisecond); g.Metric(metric) == 0; <-poll {
-		check(t, ctx.Err())
+		verify.OK(t, ctx.Err())
 	}
 }
 
@@ -36,14 +37,14 @@ func addNeighbour(t *testing.T, g *e2e.Grid, name string) {
 	other := e2e.Start(t)
 	region := other.AddRegion(name, int(g.Home.X)-int(other.Home.X)-1, int(g.Home.Y)-int(other.Home.Y)+1, 256)
 	ours, theirs := sharedmap.Store{DB: g.Server.Grid.DB}, sharedmap.Store{DB: other.Server.Grid.DB}
-	check(t, ours.Publish(t.Context(), g.Home.ID))
-	check(t, theirs.Publish(t.Context(), region.ID))
+	verify.OK(t, ours.Publish(t.Context(), g.Home.ID))
+	verify.OK(t, theirs.Publish(t.Context(), region.ID))
 	await(t, other, "skerry_solipsis_entities")
 	guard := outbound.Guard{}.ForGrids(loopback)
-	peer := must(sharedmap.NewInquirer(hypergrid.NewClient(guard, nil), guard).Peer(t.Context(), hypergrid.Grid(other.URL+"/")))(t)
-	check(t, ours.Name(t.Context(), peer))
+	peer := verify.Must(sharedmap.NewInquirer(hypergrid.NewClient(guard, nil), guard).Peer(t.Context(), hypergrid.Grid(other.URL+"/")))(t)
+	verify.OK(t, ours.Name(t.Context(), peer))
 	for ctx, poll := e2e.Context(t), time.Tick(100*time.Millisecond); !stranger(t, g).get("map").has(name); <-poll {
-		check(t, ctx.Err())
+		verify.OK(t, ctx.Err())
 	}
 }
 
@@ -60,8 +61,8 @@ func TestInChromiumEveryPageFitsAPhoneAndADesk(t *testing.T) {
 	g.AddRegion("Lighthouse", 1, 1, 256)
 	addNeighbour(t, g, "Far Shore")
 	g.Join("Bot N1")
-	check(t, g.Server.Grid.Accounts.SetSignUpMode(t.Context(), "approval"))
-	check(t, g.BackUp(t.Context()))
+	verify.OK(t, g.Server.Grid.Accounts.SetSignUpMode(t.Context(), "approval"))
+	verify.OK(t, g.BackUp(t.Context()))
 	b.open(g.URL+"/web/sign-in").signIn(g.Admin.Name(), servertest.Password).shows("Bot N1")
 	for device, size := range map[string][2]int64{"phone": {360, 720}, "desk": {1000, 720}} {
 		b.resize(size[0], size[1])
@@ -98,9 +99,9 @@ func TestInChromiumPeopleJoinAndTheirTextStaysText(t *testing.T) {
 	isText(b.open(at+"splash"), markup)
 
 	file := filepath.Join(t.TempDir(), "home.oar")
-	check(t, os.WriteFile(file, []byte(signedIn(t, g, g.Admin).post("admin/archives", "save-region", "region", "Home").file(".oar")), 0o600))
+	verify.OK(t, os.WriteFile(file, []byte(signedIn(t, g, g.Admin).post("admin/archives", "save-region", "region", "Home").file(".oar")), 0o600))
 	b.open(at + "admin/archives").click("[value=replace]")
-	check(t, chromedp.Do(b.ctx, chromedp.SetValue(chromedp.CSS("#load-region select"), region), chromedp.SetUploadFiles(chromedp.CSS("#load-region [type=file]"), []string{file})))
+	verify.OK(t, chromedp.Do(b.ctx, chromedp.SetValue(chromedp.CSS("#load-region select"), region), chromedp.SetUploadFiles(chromedp.CSS("#load-region [type=file]"), []string{file})))
 	isText(b.follow("#load-region button"), "Loaded into "+region)
 
 	b.open(at + "admin/sign-ups").click("[value=approval]").follow("[value=mode]").follow("[value=invite]")
@@ -109,7 +110,7 @@ func TestInChromiumPeopleJoinAndTheirTextStaysText(t *testing.T) {
 	isText(b.open(at+"admin/sign-ups"), markup)
 	b.open(at + "account").follow("[value=sign-out]")
 	b.open(invitation).fill("name", "Ann Ash", "password", newPassword, "again", newPassword).follow("[value=sign-up]").shows("Welcome, Ann Ash")
-	check(t, logIn(t, g, "Ann Ash", newPassword))
+	verify.OK(t, logIn(t, g, "Ann Ash", newPassword))
 
 	// Another loopback address is another site, to which the browser applies its rules for cookies.
 	app := startApplication(t, "127.0.0.2")

@@ -13,25 +13,11 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 )
 
 const newPassword = "another-password"
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // A client uses the pages as a browser with no scripts would.
 type client struct {
@@ -41,7 +27,7 @@ type client struct {
 }
 
 func stranger(t testing.TB, g *e2e.Grid) *client {
-	return &client{t, &http.Client{Transport: g.HTTP.Transport, Jar: must(cookiejar.New(nil))(t)}, g.URL + "/web/"}
+	return &client{t, &http.Client{Transport: g.HTTP.Transport, Jar: verify.Must(cookiejar.New(nil))(t)}, g.URL + "/web/"}
 }
 
 func signedIn(t testing.TB, g *e2e.Grid, user account.Account) *client {
@@ -68,9 +54,9 @@ type page struct {
 func (c *client) send(request *http.Request) page {
 	c.t.Helper()
 	response, err := c.http.Do(request)
-	check(c.t, err)
+	verify.OK(c.t, err)
 	defer response.Body.Close()
-	return page{c.t, response.StatusCode, response.Header, response.Request.URL, string(must(io.ReadAll(response.Body))(c.t))}
+	return page{c.t, response.StatusCode, response.Header, response.Request.URL, string(verify.Must(io.ReadAll(response.Body))(c.t))}
 }
 
 // request takes a URL, or the name of a page.
@@ -79,7 +65,7 @@ func (c *client) request(method, path string, body io.Reader) *http.Request {
 	if !strings.HasPrefix(path, "http") {
 		path = c.root + path
 	}
-	return must(http.NewRequestWithContext(e2e.Context(c.t), method, path, body))(c.t)
+	return verify.Must(http.NewRequestWithContext(e2e.Context(c.t), method, path, body))(c.t)
 }
 
 func (c *client) get(path string) page {

@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -38,7 +39,7 @@ func TestTheOperatorSeesTellsAndBans(t *testing.T) {
 	admin.post("admin/bans", "ban", "user", g.Admin.Name()).refuses("yourself")
 	admin.post("admin/bans", "ban", "user", "No Body").refuses("no such user")
 	admin.post("admin/bans", "unban", "user", "ann.ash").says("No resident is banned")
-	check(t, logIn(t, g, "Ann Ash", servertest.Password))
+	verify.OK(t, logIn(t, g, "Ann Ash", servertest.Password))
 }
 
 func TestUsersAreFoundAndPaged(t *testing.T) {
@@ -69,7 +70,7 @@ func TestRulesAndBansKeepVisitorsOut(t *testing.T) {
 	g, abroad := e2e.Start(t), e2e.Start(t)
 	admin, host := signedIn(t, g, g.Admin), strings.TrimPrefix(g.URL, "http://")
 	abroad.Restart(func(c *config.Config) { c.StartAbroad = host })
-	check(t, abroad.Server.Grid.Atlas.Remove(t.Context(), abroad.Home.ID))
+	verify.OK(t, abroad.Server.Grid.Atlas.Remove(t.Context(), abroad.Home.ID))
 	user, home := abroad.AddUser("Vi Visitor"), strings.TrimPrefix(abroad.URL, "http://")
 	isRefused := func() {
 		t.Helper()
@@ -95,7 +96,7 @@ func TestBackupsAndHealth(t *testing.T) {
 	g := e2e.Start(t)
 	admin := signedIn(t, g, g.Admin)
 	made := admin.post("admin/backups", "back-up").says("whole and on disk")
-	made.says(must(g.Backups.List())(t)[0].Path)
+	made.says(verify.Must(g.Backups.List())(t)[0].Path)
 	admin.get("admin/health").says("The database answers.").lacks("fault")
 }
 
@@ -105,7 +106,7 @@ func TestAnyMachineServesAnyPage(t *testing.T) {
 	shared := func(c *config.Config) { c.Database = database }
 	one, two := e2e.Start(t, shared, withRemoteAdmin), e2e.Start(t, shared)
 	_, release, err := two.Host.Hold(t.Context(), two.Home.ID)
-	check(t, err)
+	verify.OK(t, err)
 	defer release()
 	ann, atOne, atTwo := two.Join("Ann Ash"), signedIn(t, one, one.Admin), stranger(t, two)
 

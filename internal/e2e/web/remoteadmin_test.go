@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/region/land"
@@ -84,7 +85,7 @@ func TestAFrontEndManagesUsers(t *testing.T) {
 	f.call("admin_create_user", with(with(ann, "user_firstname", "Bo"), "start_region_x", "128"))
 	f.call("admin_exists_user", ann)
 
-	u := g.Login(must(g.Server.Grid.Accounts.ByID(t.Context(), id))(t), func(o *viewer.Options) { o.Start = "home" })
+	u := g.Login(verify.Must(g.Server.Grid.Accounts.ByID(t.Context(), id))(t), func(o *viewer.Options) { o.Start = "home" })
 	u.Eventually("Ann is at home", func() bool { return u.Regions()[0].Name() == "Harbour" })
 
 	hashed := with(ann, "user_password", fmt.Sprintf("%x", account.DigestOf(newPassword)))
@@ -125,15 +126,15 @@ func TestAFrontEndManagesRegionsAndThoseInThem(t *testing.T) {
 			Agents []map[string]string `xmlrpc:"agents"`
 		} `xmlrpc:"regions"`
 	}
-	agents := must(ask[listing](f, "admin_get_agents", byID))(t).Regions[0].Agents
+	agents := verify.Must(ask[listing](f, "admin_get_agents", byID))(t).Regions[0].Agents
 	if len(agents) != 1 || agents[0]["name"] != "Ann Ash" || !strings.HasPrefix(agents[0]["pos_x"], "25") || !strings.HasPrefix(agents[0]["pos_y"], "50.") {
 		t.Errorf("the agents are %v", agents)
 	}
 
-	region := must(g.Server.Grid.Atlas.ByName(t.Context(), "Harbour"))(t)
-	closed := must(g.Server.Grid.Estates.Land(t.Context(), region))(t).Estate
+	region := verify.Must(g.Server.Grid.Atlas.ByName(t.Context(), "Harbour"))(t)
+	closed := verify.Must(g.Server.Grid.Estates.Land(t.Context(), region))(t).Estate
 	f.call("admin_modify_region", with(byID, "public", "true"))
-	if open := must(g.Server.Grid.Estates.Land(t.Context(), region))(t).Estate; open.Name != "Docks" || open.Flags^closed.Flags != land.Public {
+	if open := verify.Must(g.Server.Grid.Estates.Land(t.Context(), region))(t).Estate; open.Name != "Docks" || open.Flags^closed.Flags != land.Public {
 		t.Errorf("the estate %s went from %b to %b", open.Name, closed.Flags, open.Flags)
 	}
 	f.fails("in use", "admin_delete_region", byID)
@@ -147,16 +148,16 @@ func TestAFrontEndCopiesTheGroundOfOneRegionToAnother(t *testing.T) {
 	g := e2e.Start(t, withRemoteAdmin)
 	f, harbour, file := frontEnd{t, g, adminPassword}, g.AddRegion("Harbour", 5, 5, 256), xmlrpc.Fields{"filename": "ground/home.r32", "region_name": "Home"}
 	g.AddRegion("Large", 9, 9, 512)
-	hills := heightmap.Of(must(g.Server.Grid.Estates.Terrain(t.Context(), g.Home))(t))
+	hills := heightmap.Of(verify.Must(g.Server.Grid.Estates.Terrain(t.Context(), g.Home))(t))
 	hills.Heights[300] = 77
-	if err := g.Server.Grid.Estates.LoadTerrain(t.Context(), g.Home, must(hills.Patches(256))(t)); err != nil {
+	if err := g.Server.Grid.Estates.LoadTerrain(t.Context(), g.Home, verify.Must(hills.Patches(256))(t)); err != nil {
 		t.Fatal(err)
 	}
 	f.fails("must be a file in", "admin_save_heightmap", with(file, "filename", "../home.r32"))
 	f.call("admin_save_heightmap", file)
 	f.fails("256 m wide", "admin_load_heightmap", with(file, "region_name", "Large"))
 	f.call("admin_load_heightmap", with(file, "region_name", "Harbour"))
-	if got := heightmap.Of(must(g.Server.Grid.Estates.Terrain(t.Context(), harbour))(t)); !slices.Equal(got.Heights, hills.Heights) {
+	if got := heightmap.Of(verify.Must(g.Server.Grid.Estates.Terrain(t.Context(), harbour))(t)); !slices.Equal(got.Heights, hills.Heights) {
 		t.Error("Harbour's ground is not Home's")
 	}
 }

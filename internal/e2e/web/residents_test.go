@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/login"
 )
@@ -28,7 +29,7 @@ func TestGridInfoLeadsToPages(t *testing.T) {
 		Register string `xml:"register"`
 		Password string `xml:"password"`
 	}
-	check(t, xml.Unmarshal([]byte(c.get(g.URL+"/get_grid_info").body), &info))
+	verify.OK(t, xml.Unmarshal([]byte(c.get(g.URL+"/get_grid_info").body), &info))
 	c.get(info.Welcome + "?lang=en&firstlogin=TRUE").says("Welcome to Skerry.").lacks("Sign up")
 	c.get(info.Register).says("takes no sign-ups")
 	c.get(info.Password).says("reset link")
@@ -57,7 +58,7 @@ func TestAnInvitationMakesOneAccount(t *testing.T) {
 	guest.signUp("Ann Ash", "code", link, "again", "mistyped").refuses("differ").lacks(newPassword)
 	guest.signUp("Ann Ash", "code", link, "password", "short").refuses("from 8")
 	guest.signUp(" ann.Ash ", "code", " "+link+" ", "admin", "on").says("Welcome, ann Ash")
-	check(t, logIn(t, g, "Ann Ash", newPassword))
+	verify.OK(t, logIn(t, g, "Ann Ash", newPassword))
 	guest.signUp("Bo Birch", "code", link).refuses("has been used")
 	guest.signIn("Ann Ash", newPassword).says("Account").lacks("Manage")
 
@@ -86,7 +87,7 @@ func TestApplicantsWaitForApproval(t *testing.T) {
 	const first = `name="id" value="([^"]+)"`
 	queue := admin.post("admin/sign-ups", "approve", "id", admin.get("admin/sign-ups").says("from the choir").find(first)).lacks("Ann Ash")
 	admin.post("admin/sign-ups", "decline", "id", queue.find(first)).says("Cy Cedar").lacks("Bo Birch")
-	check(t, logIn(t, g, "Ann Ash", newPassword))
+	verify.OK(t, logIn(t, g, "Ann Ash", newPassword))
 	guest.signIn("Bo Birch", newPassword).refuses("Wrong name or password")
 }
 
@@ -101,7 +102,7 @@ func TestAChangeOfPasswordSignsTheViewerAndOtherBrowsersOut(t *testing.T) {
 	isKicked(thief, "password has been changed")
 	here.get("account").says("Ann Ash")
 	elsewhere.get("account").asksToSignIn()
-	check(t, logIn(t, g, "Ann Ash", newPassword))
+	verify.OK(t, logIn(t, g, "Ann Ash", newPassword))
 
 	kept := here.get("account").url
 	cookies := here.http.Jar.Cookies(kept)
@@ -121,7 +122,7 @@ func TestAResetLinkSetsAPasswordOnce(t *testing.T) {
 	isKicked(thief, "password has been changed")
 	thiefsBrowser.get("account").asksToSignIn()
 	ann.post("reset", "reset", "code", link, "password", "a-third-password", "again", "a-third-password").refuses("has been used")
-	check(t, logIn(t, g, "Ann Ash", newPassword))
+	verify.OK(t, logIn(t, g, "Ann Ash", newPassword))
 }
 
 func TestSessionsAndLinksExpire(t *testing.T) {
@@ -129,7 +130,7 @@ func TestSessionsAndLinksExpire(t *testing.T) {
 		// The server's own timers would make a day slow, so the passes are shortened instead.
 		issue := func(p account.Pass) string {
 			p.Life = time.Minute
-			return must(g.Server.Grid.Accounts.Issue(t.Context(), p, must(g.Server.Grid.Accounts.ByID(t.Context(), g.Admin.ID))(t)))(t)
+			return verify.Must(g.Server.Grid.Accounts.Issue(t.Context(), p, verify.Must(g.Server.Grid.Accounts.ByID(t.Context(), g.Admin.ID))(t)))(t)
 		}
 		session, reset := issue(account.SessionPass), issue(account.ResetPass)
 		c := stranger(t, g)

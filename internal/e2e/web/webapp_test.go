@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -43,11 +44,11 @@ func startApplication(t *testing.T, ip string) application {
 		}
 		mux.ServeHTTP(w, r)
 	}))
-	check(t, server.Listener.Close())
-	server.Listener = must(net.Listen("tcp", ip+":0"))(t)
+	verify.OK(t, server.Listener.Close())
+	server.Listener = verify.Must(net.Listen("tcp", ip+":0"))(t)
 	server.Start()
 	t.Cleanup(server.Close)
-	check(t, webapp.Mount(mux, webapp.Config{URL: server.URL, Welcome: func(w http.ResponseWriter, _ *http.Request, u webapp.User) {
+	verify.OK(t, webapp.Mount(mux, webapp.Config{URL: server.URL, Welcome: func(w http.ResponseWriter, _ *http.Request, u webapp.User) {
 		fmt.Fprintf(w, "Hello, %s, %s", u, u.ID)
 	}}))
 	return application{server, mux, agents}
@@ -105,7 +106,7 @@ func TestAnIntroductionGivesAnApplicationNoRights(t *testing.T) {
 		t.Helper()
 		a := sent
 		edit(&a)
-		ann.send(ann.request(http.MethodPost, to+a.ID.UUID().String()+"/", bytes.NewReader(must(json.Marshal(a))(t)))).says(refusal)
+		ann.send(ann.request(http.MethodPost, to+a.ID.UUID().String()+"/", bytes.NewReader(verify.Must(json.Marshal(a))(t)))).says(refusal)
 	}
 	asItIs := func(*wire.Agent) {}
 	pass(second.URL+"/foreignagent/", "not made out", asItIs)

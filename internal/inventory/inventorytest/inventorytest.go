@@ -9,6 +9,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // An Owner is someone with an inventory. Its methods fail the test on any error.
@@ -22,15 +23,8 @@ type Owner struct {
 func New(t testing.TB, db *store.DB) Owner {
 	t.Helper()
 	o := Owner{uuid.New(), t, db}
-	o.check(db.Write(t.Context(), func(tx store.Tx) error { return inventory.Furnish(t.Context(), tx, o.ID) }))
+	verify.OK(o.T, db.Write(t.Context(), func(tx store.Tx) error { return inventory.Furnish(t.Context(), tx, o.ID) }))
 	return o
-}
-
-func (o Owner) check(err error) {
-	o.T.Helper()
-	if err != nil {
-		o.T.Fatal(err)
-	}
 }
 
 // Try runs an edit and returns its error.
@@ -44,7 +38,7 @@ func (o Owner) System(t inventory.FolderType) inventory.Contents {
 	folder, err := store.Get(o.T.Context(), o.DB, func(q store.Querier) (inventory.Folder, error) {
 		return inventory.Read(q, o.ID).SystemFolder(o.T.Context(), t)
 	})
-	o.check(err)
+	verify.OK(o.T, err)
 	return o.List(folder.ID)
 }
 
@@ -52,7 +46,7 @@ func (o Owner) System(t inventory.FolderType) inventory.Contents {
 func (o Owner) List(folder uuid.UUID) inventory.Contents {
 	o.T.Helper()
 	contents, err := inventory.NewService(o.DB).Contents(o.T.Context(), o.ID, folder)
-	o.check(err)
+	verify.OK(o.T, err)
 	return contents
 }
 
@@ -65,7 +59,7 @@ func (o Owner) Item(id uuid.UUID) (item inventory.Item, found bool) {
 // AddFolder makes a plain folder. A nil parent is the root.
 func (o Owner) AddFolder(parent uuid.UUID, name string) (folder inventory.Folder) {
 	o.T.Helper()
-	o.check(o.Try(func(e inventory.Editor) (err error) {
+	verify.OK(o.T, o.Try(func(e inventory.Editor) (err error) {
 		folder, err = e.AddFolder(o.T.Context(), inventory.Folder{ParentID: parent, Name: name, Type: inventory.Plain})
 		return err
 	}))
@@ -79,8 +73,8 @@ func (o Owner) Add(t asset.Type, data []byte, changes ...func(*inventory.Item)) 
 	for _, change := range changes {
 		change(&item)
 	}
-	o.check(asset.NewStore(o.DB).Put(o.T.Context(), asset.Asset{ID: item.AssetID, Type: t, Data: data}))
-	o.check(o.Try(func(e inventory.Editor) (err error) {
+	verify.OK(o.T, asset.NewStore(o.DB).Put(o.T.Context(), asset.Asset{ID: item.AssetID, Type: t, Data: data}))
+	verify.OK(o.T, o.Try(func(e inventory.Editor) (err error) {
 		item, err = e.AddItem(o.T.Context(), item)
 		return err
 	}))

@@ -14,6 +14,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/server"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // serveVariable makes a test binary a server on the data folder that it names.
@@ -74,18 +75,18 @@ func StartProcess(t testing.TB, dir string, settings ...string) *Process {
 func Launch(t testing.TB, dir string, settings ...string) *Process {
 	t.Helper()
 	log, err := os.CreateTemp(t.TempDir(), "log")
-	check(t, err)
+	verify.OK(t, err)
 	defer log.Close()
 	p, child := &Process{t: t, log: log.Name()}, exec.Command(os.Args[0])
 	child.Env, child.Stderr = append(append(os.Environ(), serveVariable+"="+dir), settings...), log
 	_, err = child.StdinPipe()
-	check(t, err)
+	verify.OK(t, err)
 	p.output, err = child.StdoutPipe()
-	check(t, err)
-	check(t, child.Start())
+	verify.OK(t, err)
+	verify.OK(t, child.Start())
 	p.ID = child.Process.Pid
 	p.Kill = sync.OnceFunc(func() {
-		check(t, child.Process.Kill())
+		verify.OK(t, child.Process.Kill())
 		_ = child.Wait() // reports the kill
 	})
 	t.Cleanup(func() {
@@ -103,14 +104,14 @@ func Launch(t testing.TB, dir string, settings ...string) *Process {
 func (p *Process) AwaitReady() {
 	p.t.Helper()
 	_, err := fmt.Fscanln(p.output, &p.URL, &p.MetricsURL)
-	check(p.t, err)
+	verify.OK(p.t, err)
 }
 
 // Log returns all that the server has logged.
 func (p *Process) Log() string {
 	p.t.Helper()
 	text, err := os.ReadFile(p.log)
-	check(p.t, err)
+	verify.OK(p.t, err)
 	return string(text)
 }
 

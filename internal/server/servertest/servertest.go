@@ -20,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/reach/reachtest"
 	"github.com/skerry-grid/skerry/internal/server"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 )
 
@@ -71,18 +72,11 @@ func start(t testing.TB, network server.Network, client *http.Client, edits []fu
 
 	var err error
 	g.Home, err = g.Grid.Atlas.Default(t.Context())
-	check(g.t, err)
+	verify.OK(g.t, err)
 	g.Admin, err = g.Grid.Accounts.Administrator(t.Context())
-	check(g.t, err)
-	check(g.t, g.Grid.Accounts.SetPassword(t.Context(), g.Admin.ID, Password))
+	verify.OK(g.t, err)
+	verify.OK(g.t, g.Grid.Accounts.SetPassword(t.Context(), g.Admin.ID, Password))
 	return g
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func (g *Grid) start(edits []func(*config.Config)) {
@@ -91,9 +85,9 @@ func (g *Grid) start(edits []func(*config.Config)) {
 		edit(&g.settings)
 	}
 	folder, err := grid.OpenWith(g.t.Context(), g.Dir, g.settings)
-	check(g.t, err)
+	verify.OK(g.t, err)
 	if g.Server, err = server.Start(g.t.Context(), folder, g.Dir, g.settings, g.network); err != nil {
-		check(g.t, errors.Join(err, folder.Close()))
+		verify.OK(g.t, errors.Join(err, folder.Close()))
 	}
 }
 
@@ -102,7 +96,7 @@ func (g *Grid) Stop() {
 	g.t.Helper()
 	if running := g.Server; running != nil {
 		g.Server = nil
-		check(g.t, errors.Join(running.Close(), running.Grid.Close()))
+		verify.OK(g.t, errors.Join(running.Close(), running.Grid.Close()))
 	}
 }
 
@@ -118,7 +112,7 @@ func (g *Grid) AddUser(name string) account.Account {
 	g.t.Helper()
 	first, last := account.SplitName(name)
 	user, err := g.Grid.Accounts.Create(g.t.Context(), account.Application{First: first, Last: last, Password: Password})
-	check(g.t, err)
+	verify.OK(g.t, err)
 	return user
 }
 
@@ -127,7 +121,7 @@ func (g *Grid) AddRegion(name string, east, north int, size uint32) atlas.Region
 	g.t.Helper()
 	cell := atlas.Cell{X: uint32(int(g.Home.X) + east), Y: uint32(int(g.Home.Y) + north)}
 	added, err := g.Grid.Atlas.Add(g.t.Context(), atlas.Region{Name: name, Cell: cell, Size: size, Owner: g.Admin.ID})
-	check(g.t, err)
+	verify.OK(g.t, err)
 	return added
 }
 
@@ -135,9 +129,9 @@ func (g *Grid) AddRegion(name string, east, north int, size uint32) atlas.Region
 func (g *Grid) InRegion(in atlas.Region, work func(*region.Tx) error) {
 	g.t.Helper()
 	hub, release, err := g.Host.Hold(g.t.Context(), in.ID)
-	check(g.t, err)
+	verify.OK(g.t, err)
 	defer release()
-	check(g.t, hub.Region().Call(g.t.Context(), work))
+	verify.OK(g.t, hub.Region().Call(g.t.Context(), work))
 }
 
 // Metric scrapes the grid and sums the samples that start with prefix, such as `name{label="x"`.
@@ -149,10 +143,10 @@ func (g *Grid) Metric(prefix string) float64 {
 func fetch(t testing.TB, client *http.Client, url string) string {
 	t.Helper()
 	response, err := client.Get(url)
-	check(t, err)
+	verify.OK(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	check(t, err)
+	verify.OK(t, err)
 	return string(body)
 }
 
@@ -161,7 +155,7 @@ func sumSamples(t testing.TB, metrics, prefix string) (sum float64) {
 	for line := range strings.SplitSeq(metrics, "\n") {
 		if strings.HasPrefix(line, prefix) {
 			value, err := strconv.ParseFloat(line[strings.LastIndexByte(line, ' ')+1:], 64)
-			check(t, err)
+			verify.OK(t, err)
 			sum += value
 		}
 	}

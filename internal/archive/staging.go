@@ -52,19 +52,29 @@ func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, 
 		for _, p := range o.Prims {
 			inRegion[p.ID] = true
 		}
-		maps.Copy(l.makers, prim.Makers(o))
-		o.Credits(func(_ uuid.UUID, data *string) {
-			if strings.HasPrefix(*data, string(l.Home)+";") { // it would outlive a change of address
-				*data = ""
-			}
-		})
-		owner, err := l.ownerFor(ctx, o.Owner())
-		Inherit(o, owner)
+		owner, err := l.adopt(ctx, o)
 		e, unwritten := l.bundle.add(o.Marshal())
 		objects, prims = append(objects, staged{e, o.ID(), owner, archivedID, o.Position}), prims+len(o.Prims)
 		failure = cmp.Or(failure, err, unwritten)
 	}
-	err = inParallel(ctx, src.objects, l.progress("Reading the objects of "+src.to.Name, len(src.objects)), func(e entry) (func(), error) {
+	err = l.readObjects(ctx, src, take)
+	switch capacity := land.New(src.to).Capacity(); {
+	case err != nil || failure != nil:
+		return nil, cmp.Or(err, failure)
+	case outside > 0 && !l.Crop:
+		return nil, agent.Refusef("%d of the archive's objects would lie outside %s: change the offset, or crop them", outside, src.to.Name)
+	case len(inRegion) > capacity:
+		return nil, agent.Refusef("%s would have %d prims, and it holds %d", src.to.Name, len(inRegion), capacity)
+	}
+	l.report.Objects, l.report.Prims = l.report.Objects+len(objects), l.report.Prims+prims
+	l.report.noteCount("Objects that lay outside "+src.to.Name+", and were left out", outside)
+	l.report.noteCount("Objects that "+src.to.Name+" has already", present)
+	return objects, nil
+}
+
+// readObjects parses a source's objects on every core, and gives them to take one by one, in order.
+func (l *regionLoad) readObjects(ctx context.Context, src *source, take func(*prim.Object)) error {
+	return inParallel(ctx, src.objects, l.progress("Reading the objects of "+src.to.Name, len(src.objects)), func(e entry) (func(), error) {
 		var read []*prim.Object
 		err := l.bundle.parse(e, func(data []byte) (err error) {
 			read, err = prim.ReadXML(data)
@@ -79,18 +89,19 @@ func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, 
 			}
 		}, err
 	})
-	switch capacity := land.New(src.to).Capacity(); {
-	case err != nil || failure != nil:
-		return nil, cmp.Or(err, failure)
-	case outside > 0 && !l.Crop:
-		return nil, agent.Refusef("%d of the archive's objects would lie outside %s: change the offset, or crop them", outside, src.to.Name)
-	case len(inRegion) > capacity:
-		return nil, agent.Refusef("%s would have %d prims, and it holds %d", src.to.Name, len(inRegion), capacity)
-	}
-	l.report.Objects, l.report.Prims = l.report.Objects+len(objects), l.report.Prims+prims
-	l.report.noteCount("Objects that lay outside "+src.to.Name+", and were left out", outside)
-	l.report.noteCount("Objects that "+src.to.Name+" has already", present)
-	return objects, nil
+}
+
+// adopt gives an object its owner on this grid, and notes its makers.
+func (l *regionLoad) adopt(ctx context.Context, o *prim.Object) (uuid.UUID, error) {
+	maps.Copy(l.makers, prim.Makers(o))
+	o.Credits(func(_ uuid.UUID, data *string) {
+		if strings.HasPrefix(*data, string(l.Home)+";") { // it would outlive a change of address
+			*data = ""
+		}
+	})
+	owner, err := l.ownerFor(ctx, o.Owner())
+	Inherit(o, owner)
+	return owner, err
 }
 
 // primsIn returns the ids that stay in a source's region.

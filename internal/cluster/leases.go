@@ -42,20 +42,31 @@ func (c *Cluster) Release(ctx context.Context, region uuid.UUID) error {
 // Place returns the machine that runs a region. For one that sleeps it is the machine with the
 // fewest regions, and this one among equals.
 func (c *Cluster) Place(ctx context.Context, region uuid.UUID) (Machine, error) {
+	// One that has missed a few beats may be dead, and is given nothing new.
+	return c.placeAmong(ctx, region, `WHERE alive_until > `+now+` + $2
+		ORDER BY (SELECT count(*) FROM leases WHERE machine_id = id), id <> $1 LIMIT 1`,
+		c.Self.ID, (lifeSpan - 3*BeatInterval).Milliseconds())
+}
+
+// PlaceAlike is Place with the same answer on every machine, and from one moment to the next. Other
+// grids ask where a region is before they send anyone to it.
+func (c *Cluster) PlaceAlike(ctx context.Context, region uuid.UUID) (Machine, error) {
+	return c.placeAmong(ctx, region, "WHERE alive_until > "+now+" ORDER BY id")
+}
+
+// placeAmong returns a region's holder, or else the candidate that the region's id picks.
+func (c *Cluster) placeAmong(ctx context.Context, region uuid.UUID, candidates string, args ...any) (Machine, error) {
 	if c.Alone() {
 		return c.Self, nil
 	}
 	return store.Get(ctx, c.db, func(q store.Querier) (Machine, error) {
 		found, err := machines(ctx, q, holding, region)
 		if err == nil && len(found) == 0 {
-			// One that has missed a few beats may be dead, and is given nothing new.
-			found, err = machines(ctx, q, `WHERE alive_until > `+now+` + $2
-				ORDER BY (SELECT count(*) FROM leases WHERE machine_id = id), id <> $1 LIMIT 1`,
-				c.Self.ID, (lifeSpan - 3*BeatInterval).Milliseconds())
+			found, err = machines(ctx, q, candidates, args...)
 		}
 		if len(found) == 0 {
 			return c.Self, err
 		}
-		return found[0], err
+		return found[region.ID()%uint32(len(found))], err
 	})
 }

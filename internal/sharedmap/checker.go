@@ -1,10 +1,13 @@
 package sharedmap
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
@@ -168,4 +171,19 @@ func (c *checker) record(now time.Time, f findings) {
 
 func (c *checker) isConfirmed(w word) bool {
 	return c.verdicts[w] != nil && c.verdicts[w].problem == ""
+}
+
+// current returns the words that are still heard, the longest known first.
+func (c *checker) current(now time.Time) (words []word) {
+	verdicts := c.verdicts
+	for w, v := range verdicts {
+		if !v.heard.Before(now) {
+			words = append(words, w)
+		}
+	}
+	slices.SortFunc(words, func(a, b word) int {
+		return cmp.Or(verdicts[a].first.Compare(verdicts[b].first), cmp.Compare(a.Gatekeeper, b.Gatekeeper), strings.Compare(a.Name, b.Name),
+			cmp.Compare(a.Handle(), b.Handle()), bytes.Compare(a.node[:], b.node[:]))
+	})
+	return words
 }

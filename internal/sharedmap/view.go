@@ -2,7 +2,6 @@ package sharedmap
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -117,19 +116,4 @@ func (s *Service) entries(wanted func(Region) bool) (entries []worldmap.Entry) {
 		}
 	}
 	return entries
-}
-
-// current returns the words that are still heard, the longest known first.
-func (c *checker) current(now time.Time) (words []word) {
-	verdicts := c.verdicts
-	for w, v := range verdicts {
-		if !v.heard.Before(now) {
-			words = append(words, w)
-		}
-	}
-	slices.SortFunc(words, func(a, b word) int {
-		return cmp.Or(verdicts[a].first.Compare(verdicts[b].first), cmp.Compare(a.Gatekeeper, b.Gatekeeper), strings.Compare(a.Name, b.Name),
-			cmp.Compare(a.Handle(), b.Handle()), bytes.Compare(a.node[:], b.node[:]))
-	})
-	return words
 }

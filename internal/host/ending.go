@@ -57,10 +57,10 @@ func (g *guest) leave(how exit, reason string) {
 		if !g.host.config.Cluster.Alone() {
 			g.onceSettledAbroad(g.endSightUnlessBack)
 		}
-		if err := g.recordExit(last, wornIn); err != nil {
+		if err := contain.Call(func() error { return g.recordExit(last, wornIn) }); err != nil {
 			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
 		}
-		g.host.config.Border.Left(g.client.Agent.Identity, how == wentAbroad)
+		contain.Do(func() { g.host.config.Border.Left(g.client.Agent.Identity, how == wentAbroad) })
 	}
 	g.host.mu.Lock()
 	delete(g.host.guests, g.client.Agent.ID)

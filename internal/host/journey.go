@@ -66,7 +66,7 @@ func (l *link) Crossing(to atlas.Region) {
 			l.turnBack()
 			return
 		}
-		err := l.guest.host.mover.HandOver(ctx, j, l.goalOver(to), travel.ByCrossing)
+		err := contain.Call(func() error { return l.guest.host.mover.HandOver(ctx, j, l.goalOver(to), travel.ByCrossing) })
 		j.finish(err)
 		l.session.Fail(err)
 	})
@@ -89,6 +89,17 @@ func (g *guest) setOut(flags session.TeleportFlags) (context.Context, *journey) 
 }
 
 func (j *journey) teleport(ctx context.Context, find travel.Finder) {
+	err := contain.Call(func() error { return j.travel(ctx, find) })
+	if err != nil && ctx.Err() != nil {
+		err = errCancelled
+	}
+	j.finish(err)
+	if err != nil {
+		j.from.session.FailTeleport(err)
+	}
+}
+
+func (j *journey) travel(ctx context.Context, find travel.Finder) error {
 	s := j.from.session
 	finding, cancel := context.WithTimeout(ctx, findLimit)
 	defer cancel()
@@ -104,13 +115,7 @@ func (j *journey) teleport(ctx context.Context, find travel.Finder) {
 	default:
 		err = j.from.guest.host.mover.HandOver(ctx, j, goal, travel.ByTeleport)
 	}
-	if err != nil && ctx.Err() != nil {
-		err = errCancelled
-	}
-	j.finish(err)
-	if err != nil {
-		s.FailTeleport(err)
-	}
+	return err
 }
 
 // close makes way for the next journey, and reports whether the avatar is left with no circuit.

@@ -13,10 +13,12 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/account"
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -58,6 +60,11 @@ func TestAPanicStopsOnlyItsOwnWork(t *testing.T) {
 				return nil
 			})
 			e2e.Await(u, func(m *msg.AlertMessage) bool { return strings.Contains(m.AlertData.Message, "saved again") })
+		},
+		"in a teleport": func(_ *testing.T, g *e2e.Grid, u *e2e.User) {
+			g.Host.Teleport(u.ID, 0, func(context.Context, agent.Session) (travel.Goal, error) { panic("faulty") })
+			e2e.Await[*msg.TeleportFailed](u, nil)
+			u.Must(u.Teleport(u.Ctx(), uint64(g.Home.Handle()), mgl32.Vec3{128, 130, 0}))
 		},
 		"in a loop": func(_ *testing.T, g *e2e.Grid, u *e2e.User) {
 			var starts atomic.Int32

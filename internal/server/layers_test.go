@@ -1,7 +1,10 @@
 package server_test
 
 import (
+	"bytes"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -37,6 +40,27 @@ func TestImportsPointOneWay(t *testing.T) {
 					t.Errorf("%s imports %s, but %s", names[0], imported, rule.reason)
 				}
 			}
+		}
+	}
+}
+
+// A panic on a goroutine or timer that package contain did not start ends the whole server.
+func TestEveryGoroutineOfAServerIsContained(t *testing.T) {
+	// Package lludp is a library, and its handlers contain themselves.
+	exempt := regexp.MustCompile(`/(lludp|internal/contain)/`)
+	bare := regexp.MustCompile(`(?m)^\s*go .*|.*\b(time\.AfterFunc|sync\.WaitGroup).*`)
+	const files = `{{if .Module}}{{if .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}{{end}}`
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", files, ".").Output()
+	if err != nil || len(listing) == 0 {
+		t.Fatal("no files are listed", err)
+	}
+	for file := range strings.Lines(string(listing)) {
+		source, err := os.ReadFile(strings.TrimSpace(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if line := bare.Find(source); line != nil && !exempt.MatchString(filepath.ToSlash(file)) {
+			t.Errorf("%s does not use package contain: %s", strings.TrimSpace(file), bytes.TrimSpace(line))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/cluster"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/presence"
 )
 
@@ -72,4 +73,24 @@ func (s *Server) leave() error {
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	return s.cluster.Leave(ctx)
+}
+
+// impatience keeps a shutdown from waiting for ever on a database server that is gone. One that is
+// merely slow is waited for.
+func (s *Server) impatience() (stop func()) {
+	closing, stop := context.WithCancel(context.Background())
+	if db, began := s.Grid.DB, time.Now(); db.Shared() {
+		contain.Go(func() {
+			contain.Every(closing, answerLimit, func(ctx context.Context) error {
+				if time.Since(began) < closeLimit {
+					return nil
+				}
+				ctx, cancel := context.WithTimeout(ctx, answerLimit)
+				defer cancel()
+				_, err := db.OutOfTurn(ctx, "SELECT 1")
+				return err
+			}, func(error) { db.Abandon() })
+		})
+	}
+	return stop
 }

@@ -35,8 +35,7 @@ import (
 	"github.com/skerry-grid/skerry/region/session"
 )
 
-// closeLimit is how long a shutdown waits for viewers' unfinished work, and then again for a
-// database server that does not answer.
+// closeLimit is how long a shutdown waits for viewers' unfinished work.
 const closeLimit = 20 * time.Second
 
 // A Server is a running grid.
@@ -121,7 +120,7 @@ func Start(ctx context.Context, g *grid.Grid, dataDir string, settings config.Co
 func (s *Server) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
-	defer contain.AfterFunc(2*closeLimit, s.Grid.DB.Abandon).Stop()
+	defer s.impatience()()
 	err := s.Host.Close(ctx, "The grid is shutting down.")
 	s.hypergrid.Close(ctx)
 	s.endLife()

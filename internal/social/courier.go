@@ -57,7 +57,8 @@ func (p *Post) RunCouriers(ctx context.Context) {
 			if !busy[grid] && len(busy) < maxCouriers {
 				busy[grid] = true
 				couriers.Go(func() {
-					if p.carryAll(ctx, grid) {
+					var progressed bool
+					if contain.Do(func() { progressed = p.carryAll(ctx, grid) }); progressed {
 						defer p.posted.raise() // more may have come just now
 					}
 					returned <- grid

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/skerry-grid/skerry/internal/contain"
@@ -17,7 +18,10 @@ const silenceLimit = 5 * time.Second
 
 // lines are the open connections to PostgreSQL. One whose other end has vanished, as in a failover,
 // would hold its work up until TCP gives in, which takes a quarter of an hour.
-type lines struct{ open sync.Map } // of *line
+type lines struct {
+	open    sync.Map // of *line
+	beating atomic.Bool
+}
 
 type line struct {
 	net.Conn
@@ -35,6 +39,15 @@ func (ls *lines) dialing(dial pgconn.DialFunc) pgconn.DialFunc {
 		ls.open.Store(l, nil)
 		return l, nil
 	}
+}
+
+// noteHeartbeatLine hears of each new connection for the heartbeat, which alone has a time limit.
+// Whatever ended the one before puts all the others in doubt.
+func (ls *lines) noteHeartbeatLine(context.Context, *pgx.Conn) error {
+	if ls.beating.Swap(true) {
+		ls.hangUpOnSilent(silenceLimit)
+	}
+	return nil
 }
 
 // hangUpOnSilent closes those that bring nothing for a time from now. The pools open others.

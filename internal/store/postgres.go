@@ -48,7 +48,7 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 			"idle_in_transaction_session_timeout": stallLimit,
 			"default_transaction_isolation":       "read committed", // so that a write sees those that it waited for
 		}),
-		queueJumper: postgresPool(config, 1, nil),
+		queueJumper: postgresPool(config, 1, nil, stdlib.OptionAfterConnect(lines.noteHeartbeatLine)),
 		readers: postgresPool(config, maxReaders, map[string]string{
 			"default_transaction_isolation": "repeatable read", "default_transaction_read_only": "on",
 		}),
@@ -59,10 +59,10 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 	return db, nil
 }
 
-func postgresPool(config *pgx.ConnConfig, connections int, parameters map[string]string) *sql.DB {
+func postgresPool(config *pgx.ConnConfig, connections int, parameters map[string]string, options ...stdlib.OptionOpenDB) *sql.DB {
 	config = config.Copy()
 	maps.Copy(config.RuntimeParams, parameters)
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	return pool
@@ -102,14 +102,12 @@ func (db *DB) Abandon() {
 }
 
 // OutOfTurn runs one statement on a shared database without waiting for a long write, and past the
-// fence. It returns how many rows that changed. Since nothing should delay it, its running out of time
-// puts every connection in doubt.
+// fence. It returns how many rows that changed.
 func (db *DB) OutOfTurn(ctx context.Context, statement string, args ...any) (changed int64, err error) {
 	result, err := db.queueJumper.ExecContext(ctx, statement, args...)
 	if err != nil {
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		if !errors.Is(ctx.Err(), context.Canceled) {
 			db.failures.Add(1)
-			db.lines.hangUpOnSilent(silenceLimit)
 		}
 		return 0, err
 	}

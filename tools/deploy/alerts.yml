@@ -22,11 +22,33 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Scheduled backups on {{ $labels.instance }} fail. See whether their disk is full."
-      - alert: SkerryRegionPanicked
-        expr: increase(skerry_region_panics_total[15m]) > 0
+      - alert: SkerryDiskFilling
+        expr: skerry_disk_free_bytes < 256 * 1024 * 1024
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The data folder's disk on {{ $labels.instance }} is nearly full."
+      - alert: SkerryInTrouble
+        expr: skerry_troubles > 0
+        for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "A region on {{ $labels.instance }} met a fault in Skerry. Please report the stack in its log."
+          summary: "Background work on {{ $labels.instance }} keeps failing. Run skerry doctor there."
+      - alert: SkerryPanicked
+        expr: increase(skerry_panics_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Some work on {{ $labels.instance }} met a fault in Skerry. Please report the stack in its log."
+      - alert: SkerryClockJumped
+        expr: increase(skerry_clock_jumps_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The clock of {{ $labels.instance }} has jumped. See that its time is right."
+      - alert: SkerrySheddingConnections
+        expr: increase(skerry_http_connections_shed_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has too many HTTP connections. Its log names the address with the most."
       - alert: SkerryRegionsLagging
         expr: histogram_quantile(0.99, rate(skerry_region_tick_seconds_bucket[5m])) > 0.033
         for: 5m

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // A Socket is the part of a *net.UDPConn that a node uses.
@@ -50,8 +51,8 @@ type Node struct {
 	dtls        *dtls.Config
 	fingerprint solipsis.Fingerprint
 	started     time.Time
-	goroutines  sync.WaitGroup
-	farewells   sync.WaitGroup // sessions that are closing, and still need the socket
+	goroutines  contain.Group
+	farewells   contain.Group // sessions that are closing, and still need the socket
 	bytesSent   atomic.Uint64
 
 	mu         sync.Mutex // guards the rest, and every entity, remote and session
@@ -88,7 +89,7 @@ func New(socket Socket, key ed25519.PrivateKey, guard Guard) (*Node, error) {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.timer = time.AfterFunc(n.wakeAt, n.wake)
+	n.timer = contain.AfterFunc(n.wakeAt, n.wake)
 	n.goroutines.Go(n.readSocket)
 	return n, nil
 }
@@ -136,7 +137,7 @@ func (n *Node) readSocket() {
 		if err == nil { // other errors concern one datagram
 			n.mu.Lock()
 			n.counters.BytesReceived += uint64(size + ipOverhead)
-			n.route(unmapped(from), buffer[:size])
+			contain.Do(func() { n.route(unmapped(from), buffer[:size]) })
 			n.mu.Unlock()
 		}
 	}
@@ -158,8 +159,10 @@ func (n *Node) wake() {
 	n.wakeAt = now + time.Second
 	n.timer.Reset(time.Second)
 	for _, m := range n.members {
-		m.entity.Advance(now)
-		n.settle(m)
+		contain.Do(func() {
+			m.entity.Advance(now)
+			n.settle(m)
+		})
 	}
 }
 

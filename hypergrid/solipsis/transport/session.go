@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // A session is one DTLS connection, from the start of its handshake. It has a goroutine of its own.
@@ -139,7 +140,7 @@ func (n *Node) readSession(r *remote, s *session) {
 			n.endSession(r)
 			n.forgetIfUnused(r)
 		case allowance.Allow() && (size <= frameSize || !solipsis.IsRouted(frame[frameSize:size]) || routed.Allow()):
-			n.receive(r, frame[:size])
+			contain.Do(func() { n.receive(r, frame[:size]) })
 		default:
 			n.counters.Limited++
 		}

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"context"
 	"net/http"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/region"
 )
 
 func behindProxy(t *testing.T) (*e2e.Grid, *proxy) {
@@ -36,10 +38,10 @@ func TestConnectionsThatFallSilentAreReplaced(t *testing.T) {
 	ann := g.Login(g.Admin)
 	p.failOver()
 	cube := ann.Build(site)
-	e2e.Eventually(t, "the cube is stored", func() bool { return g.Host.SaveAll(e2e.Context(t)) == nil })
-	if !g.DoctorSays("The database failed") {
-		t.Error("the operator is not told")
-	}
+	spare := context.AfterFunc(e2e.Context(t), p.cut) // or a failure would hang
+	e2e.Eventually(t, "the cube is stored", func() bool { return g.Host.SaveAll(t.Context()) == nil })
+	spare()
+	e2e.Eventually(t, "the operator is told", func() bool { return g.DoctorSays("The database failed") })
 	ann.Must(ann.Logout(ann.Ctx()))
 	g.Restart()
 	seesOnly(g.Login(g.Admin), cube.FullID)
@@ -49,37 +51,69 @@ func TestConnectionsThatFallSilentAreReplaced(t *testing.T) {
 // moving ends up in both places or in neither.
 func TestACommitThatWasNotAnsweredIsAskedAfter(t *testing.T) {
 	t.Parallel()
-	for name, c := range map[string]struct{ arrives, abandoned, want bool }{
-		"it arrived": {arrives: true, want: true}, "it was lost": {}, "the server stops first": {abandoned: true},
-	} {
+	for name, arrives := range map[string]bool{"it arrived": true, "it was lost": false} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := startProxy(t, storetest.Postgres(t))
 			db, err := store.OpenPostgres(t.Context(), p.address)
 			verify.OK(t, err)
 			defer db.Close()
-			cut, result := make(chan struct{}), make(chan error, 1)
-			p.upon("commit\x00", func(pipe *pipe, data []byte) (err error) {
-				if _ = pipe.near.Close(); c.arrives { // first, so that no answer gets through
-					_, err = pipe.far.Write(data)
+			result := writeInDoubt(t, db, p, arrives)
+			p.restore()
+			if err := <-result; (err == nil) != arrives {
+				t.Error("the write gave", err)
+			}
+			rows, err := store.GetOne[int](t.Context(), db, "SELECT count(*) FROM checkpoints")
+			if err != nil || (rows == 1) != arrives {
+				t.Errorf("%d rows are stored, %v", rows, err)
+			}
+		})
+	}
+}
+
+// writeInDoubt begins a write, and cuts the database off at its commit.
+func writeInDoubt(t *testing.T, db *store.DB, p *proxy, commitArrives bool) <-chan error {
+	cut, result := make(chan struct{}), make(chan error, 1)
+	go func() {
+		result <- db.Write(t.Context(), func(tx store.Tx) error {
+			_, err := tx.ExecContext(t.Context(), "INSERT INTO checkpoints (id, machine_id) VALUES ('a', 'b')")
+			p.upon("commit\x00", func(c *pipe, data []byte) (err error) {
+				if _ = c.near.Close(); commitArrives { // first, so that no answer gets through
+					_, err = c.far.Write(data)
 				}
 				p.cut()
 				close(cut)
 				return err
 			})
-			go func() { result <- db.Exec(t.Context(), "INSERT INTO checkpoints (id, machine_id) VALUES ('a', 'b')") }()
-			if <-cut; c.abandoned {
-				db.Abandon()
-			} else {
-				p.restore()
-			}
-			if err := <-result; (err == nil) != c.want {
-				t.Error("the write gave", err)
-			}
-			rows, err := store.GetOne[int](t.Context(), db, "SELECT count(*) FROM checkpoints")
-			if (err != nil) != c.abandoned || (rows == 1) != c.want {
-				t.Errorf("%d rows are stored, %v", rows, err)
-			}
+			return err
 		})
+	}()
+	<-cut
+	return result
+}
+
+func TestAServerCanStopWithoutItsDatabase(t *testing.T) {
+	t.Parallel()
+	g, p := behindProxy(t)
+	running := g.Server
+	_, release, err := g.Host.Hold(t.Context(), g.Home.ID)
+	verify.OK(t, err)
+	defer release()
+	result := make(chan error, 1) // that of a save which is in doubt
+	g.InRegion(g.Home, func(tx *region.Tx) error {
+		tx.Keep(func(*region.Tx) region.Write {
+			return func(context.Context) error { return <-result }
+		})
+		return nil
+	})
+	doubt := writeInDoubt(t, running.Grid.DB, p, false)
+	go func() {
+		result <- <-doubt
+		close(result)
+	}()
+	g.Server = nil
+	if err := running.Close(); err == nil {
+		t.Error("it does not say that it could not save")
 	}
+	_ = running.Grid.Close() // its connections have been cut
 }

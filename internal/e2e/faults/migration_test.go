@@ -20,7 +20,7 @@ import (
 // killAtEachWrite starts servers on a folder, and kills each a moment after it first writes, until
 // one has got as far as the given format. It returns the formats that the others left.
 func killAtEachWrite(t *testing.T, dir string, latest int) (left []int) {
-	for patience := time.Duration(0); ; patience += 200 * time.Microsecond {
+	for patience := time.Duration(0); ; patience += patience/4 + 200*time.Microsecond {
 		server := servertest.Launch(t, dir)
 		for ctx := e2e.Context(t); ctx.Err() == nil; time.Sleep(100 * time.Microsecond) {
 			if log, absent := os.Stat(filepath.Join(dir, store.FileName+"-wal")); absent == nil && log.Size() > 0 {

@@ -99,7 +99,7 @@ func newViewer(options Options) *Viewer {
 		options.Listen = lludp.ListenPortable
 	}
 	if options.Transport == nil {
-		options.Transport = &http.Transport{MaxIdleConnsPerHost: 32, DisableCompression: true}
+		options.Transport = &http.Transport{MaxIdleConnsPerHost: 32, IdleConnTimeout: idleLimit, DisableCompression: true}
 	}
 	v := &Viewer{
 		options: options, http: &http.Client{Transport: options.Transport},
@@ -179,6 +179,9 @@ func (v *Viewer) untilLocked(ctx context.Context, condition func() bool) error {
 }
 
 const frameTime = 100 * time.Millisecond
+
+// idleLimit drops a connection before a server does. Go does not repeat a POST that meets its closing.
+const idleLimit = time.Minute
 
 func (v *Viewer) runFrames() {
 	frames := time.NewTicker(frameTime)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -145,8 +146,10 @@ func (w town) live(who viewer.Options, end time.Time, dice *rand.Rand) {
 	const toy = `default { state_entry() { llSetTimerEvent(5); } timer() { llSetText((string)llGetTime(), <1, 1, 1>, 1); } }`
 	somewhere := func() mgl32.Vec3 { return mgl32.Vec3{50 + 150*dice.Float32(), 50 + 150*dice.Float32(), 0} }
 	dawdle := func() { time.Sleep(min(time.Duration(dice.IntN(60))*time.Second, time.Until(end))) }
+	stay := &scope{TB: w.t}
+	defer stay.end() // after a failure
 	for dawdle(); time.Now().Before(end); {
-		u := scripter{e2e.Login(w.t, who)}
+		u := scripter{e2e.Login(stay, who)}
 		for stops := 0; stops < 5 && time.Now().Before(end); stops++ {
 			u.Must(u.Teleport(u.Ctx(), uint64(w.regions[dice.IntN(len(w.regions))].Handle()), somewhere()))
 			time.Sleep(10 * time.Second) // so that what arrives with the avatar is not taken for what it builds
@@ -163,5 +166,21 @@ func (w town) live(who viewer.Options, end time.Time, dice *rand.Rand) {
 		} else {
 			u.Must(u.Logout(u.Ctx()))
 		}
+		stay.end()
 	}
+}
+
+// A scope cleans up before its test ends, which would otherwise hold every viewer that has logged out.
+type scope struct {
+	testing.TB
+	cleanups []func()
+}
+
+func (s *scope) Cleanup(cleanup func()) { s.cleanups = append(s.cleanups, cleanup) }
+
+func (s *scope) end() {
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		cleanup()
+	}
+	s.cleanups = nil
 }

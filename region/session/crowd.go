@@ -15,6 +15,10 @@ import (
 // first, viewers move the avatar across, where they would otherwise have to dress it anew.
 const crossingGrace = 1500 * time.Millisecond
 
+// killEcho is when a departure is announced again. The first word may overtake the avatar's outline,
+// which would then stand there for good.
+const killEcho = time.Second
+
 // crowd holds a region's avatars as viewers are told of them, each aspect encoded once for all.
 type crowd struct {
 	figures []figure // by slot
@@ -22,6 +26,7 @@ type crowd struct {
 	tick    uint64
 	changes []figureChange // of this tick
 	leaving []departure
+	echoes  []departure // that have been announced once
 
 	// Scratch space for the feeds.
 	body []byte
@@ -100,13 +105,19 @@ func (c *crowd) noteChanges(tx *region.Tx) {
 // again, so this may safely be resent as it is.
 func (h *Hub) announceDepartures(now time.Time) {
 	var gone []msg.KillObjectObjectData
-	h.crowd.leaving = slices.DeleteFunc(h.crowd.leaving, func(d departure) bool {
+	announce := func(d departure) bool {
 		due := !now.Before(d.due)
 		if due {
 			gone = append(gone, msg.KillObjectObjectData{ID: d.localID})
 		}
 		return due
-	})
+	}
+	c := &h.crowd
+	c.leaving = slices.DeleteFunc(c.leaving, announce)
+	for _, first := range gone {
+		c.echoes = append(c.echoes, departure{first.ID, now.Add(killEcho)})
+	}
+	c.echoes = slices.DeleteFunc(c.echoes, announce)
 	for some := range slices.Chunk(gone, msg.MaxBlocks) {
 		for _, s := range h.sessions {
 			if s.greeting == greeted {

@@ -4,11 +4,13 @@ package tidy
 import (
 	"runtime/debug"
 	"time"
+
+	"github.com/skerry-grid/skerry/internal/contain"
 )
 
 // After returns a function to call during the work. The memory is returned once it has not been called for a lull.
 func After(lull time.Duration) func() {
-	timer := time.AfterFunc(time.Hour, debug.FreeOSMemory)
+	timer := contain.AfterFunc(time.Hour, debug.FreeOSMemory)
 	timer.Stop()
 	return func() { timer.Reset(lull) }
 }

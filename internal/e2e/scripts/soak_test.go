@@ -74,7 +74,9 @@ func TestAServerEndsALongRunAsLightAsAShortOne(t *testing.T) {
 		return atRest
 	}
 	before, after := round(time.Minute), round(time.Duration(minutes)*time.Minute)
-	const spareHeapKiB = 4 << 10 // for buffers that keep the size of their busiest moment
+	// The sockets' buffers keep the size of their busiest moment, 16 times 512 KiB at most, and the
+	// allocator rounds each cached asset up by as much as an eighth.
+	spareHeapKiB := 16*512 + after.cacheKiB/8
 	if after.heapKiB > before.heapKiB+spareHeapKiB || after.goroutines > before.goroutines || after.files > before.files {
 		t.Errorf("the server has grown:\n%s\n%s", server.Monitor("/debug/pprof/goroutine?debug=1"), server.Monitor("/debug/pprof/heap?debug=1"))
 	}

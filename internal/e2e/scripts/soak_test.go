@@ -77,7 +77,8 @@ func TestAServerEndsALongRunAsLightAsAShortOne(t *testing.T) {
 	// The sockets' buffers keep the size of their busiest moment, 16 times 512 KiB at most, and the
 	// allocator rounds each cached asset up by as much as an eighth.
 	spareHeapKiB := 16*512 + after.cacheKiB/8
-	if after.heapKiB > before.heapKiB+spareHeapKiB || after.goroutines > before.goroutines || after.files > before.files {
+	const spareFiles = 2 * 3 // of the database's further readers, which are opened when first needed
+	if after.heapKiB > before.heapKiB+spareHeapKiB || after.goroutines > before.goroutines || after.files > before.files+spareFiles {
 		t.Errorf("the server has grown:\n%s\n%s", server.Monitor("/debug/pprof/goroutine?debug=1"), server.Monitor("/debug/pprof/heap?debug=1"))
 	}
 	t.Logf("the server's log:\n%s", server.Log())

@@ -11,8 +11,9 @@ import (
 	"github.com/skerry-grid/skerry/internal/contain"
 )
 
-// callbackLimit is how long a callback may follow the answer. It outlasts an outage that a circuit survives.
-const callbackLimit = 45 * time.Second
+// callbackLimit is how long a callback may follow the answer. It outlasts the minute's outage that a
+// circuit survives, and the resends after it.
+const callbackLimit = 70 * time.Second
 
 var errReleased = errors.New("the destination has called back")
 

@@ -300,7 +300,14 @@ func TestSameAddressMayBeginAgain(t *testing.T) {
 		simulate(t, func(t *testing.T, p *pair) {
 			p.client.Send(note(0, 0), lludp.Control)
 			pass(time.Second)
-			again := p.client.endpoint.Dial(p.server.endpoint.Addr(), new(recorder))
+			_ = p.client.socket.Close() // as in a crash
+			socket, err := p.Listen(p.client.socket.Addr())
+			if err != nil {
+				t.Fatal(err)
+			}
+			restarted := lludp.NewEndpoint(socket, lludp.Config{})
+			defer restarted.Close()
+			again := restarted.Dial(p.server.endpoint.Addr(), new(recorder))
 			again.Send(hello(code), lludp.Control)
 			if synctest.Wait(); !again.Settled() {
 				t.Error("the new UseCircuitCode was not acknowledged at once")
@@ -310,7 +317,40 @@ func TestSameAddressMayBeginAgain(t *testing.T) {
 				t.Errorf("received %v", p.server.received())
 			}
 			p.server.wantEnds(t, ends...)
-			p.client.wantEnds(t, lludp.ErrReplaced)
 		})
 	}
+}
+
+func TestAPeerThatKeptItsCircuitMissesNothingOfTheNext(t *testing.T) {
+	for _, absence := range []time.Duration{0, lludp.Timeout / 2} {
+		simulate(t, func(t *testing.T, p *pair) {
+			for _, number := range upTo(10) {
+				if p.server.Send(note(number, 0), lludp.Control); number == 4 {
+					p.server.Close()
+					pass(absence)
+					p.client.Send(hello(goodCode), lludp.Control)
+					p.server.Circuit = <-p.admitted
+				}
+			}
+			if pass(time.Second); !slices.Equal(p.client.received(), upTo(10)) {
+				t.Errorf("received %v", p.client.received())
+			}
+		})
+	}
+}
+
+func TestACircuitThatIsDialledAgainIsNotTakenForTheLast(t *testing.T) {
+	simulate(t, func(t *testing.T, p *pair) {
+		p.SetConditions(memnet.Conditions{Delay: 50 * time.Millisecond})
+		p.client.Send(note(1, 0), lludp.Control)
+		p.SetConditions(memnet.Conditions{})
+		again := p.client.endpoint.Dial(p.server.endpoint.Addr(), new(recorder))
+		again.Send(hello(goodCode), lludp.Control) // which overtakes that note
+		pass(time.Second)
+		again.Send(note(2, 0), lludp.Control)
+		if pass(time.Second); !slices.Equal(p.server.received(), []int{1, 2}) {
+			t.Errorf("received %v", p.server.received())
+		}
+		p.client.wantEnds(t, lludp.ErrReplaced)
+	})
 }

@@ -2,6 +2,7 @@ package lludp
 
 import (
 	"errors"
+	"maps"
 	"net"
 	"net/netip"
 	"slices"
@@ -46,6 +47,13 @@ type Endpoint struct {
 	byAddr   map[netip.AddrPort]*Circuit
 	circuits []*Circuit    // whose handlers have not been told of their end
 	emptied  chan struct{} // made by Close, and closed once circuits is empty
+	// lastNumbers are those of the circuits that have ended within numberMemory.
+	lastNumbers map[netip.AddrPort]lastNumber
+}
+
+type lastNumber struct {
+	sequence uint32
+	at       time.Duration
 }
 
 // NewEndpoint takes over a socket and starts reading from it.
@@ -53,6 +61,7 @@ func NewEndpoint(socket Socket, config Config) *Endpoint {
 	e := &Endpoint{
 		socket: socket, admit: config.Admit, keepAlive: config.KeepAlive, stats: config.Stats,
 		epoch: time.Now(), readerDone: make(chan struct{}), byAddr: map[netip.AddrPort]*Circuit{},
+		lastNumbers: map[netip.AddrPort]lastNumber{},
 	}
 	if e.stats == nil {
 		e.stats = new(Stats)
@@ -113,10 +122,26 @@ func (e *Endpoint) circuit(addr netip.AddrPort) *Circuit {
 	return e.byAddr[addr]
 }
 
-func (e *Endpoint) register(c *Circuit) {
-	c.mu.Lock()
+// vacate ends any circuit to an address, and returns the last sequence number that went there. The
+// next circuit goes on from it: Firestorm keeps its end even of a region that it has been told to
+// forget, and would acknowledge a resend with a number that it has seen, and drop it.
+func (e *Endpoint) vacate(addr netip.AddrPort) uint32 {
 	e.mu.Lock()
-	replaced, tooLate := e.byAddr[c.remote], e.emptied != nil
+	earlier, last := e.byAddr[addr], e.lastNumbers[addr]
+	e.mu.Unlock()
+	if earlier == nil {
+		return last.sequence
+	}
+	earlier.abort(ErrReplaced)
+	return earlier.sequence // which no longer changes
+}
+
+func (e *Endpoint) register(c *Circuit) {
+	sequence := e.vacate(c.remote)
+	c.mu.Lock()
+	c.sequence = sequence
+	e.mu.Lock()
+	tooLate := e.emptied != nil
 	e.byAddr[c.remote] = c
 	e.circuits = append(e.circuits, c)
 	e.mu.Unlock()
@@ -127,9 +152,6 @@ func (e *Endpoint) register(c *Circuit) {
 	c.visitBy(c.pingBy())
 	c.mu.Unlock()
 	e.timer.runBy(time.Duration(c.due.Load()))
-	if replaced != nil {
-		replaced.abort(ErrReplaced)
-	}
 }
 
 // fail ends every circuit because the socket is gone.
@@ -191,6 +213,9 @@ func (e *Endpoint) forget(c *Circuit, reason error) {
 	defer e.handling.Unlock()
 	e.mu.Lock()
 	if e.byAddr[c.remote] == c {
+		now := e.now()
+		maps.DeleteFunc(e.lastNumbers, func(_ netip.AddrPort, n lastNumber) bool { return now-n.at > numberMemory })
+		e.lastNumbers[c.remote] = lastNumber{c.sequence, now}
 		delete(e.byAddr, c.remote)
 	}
 	i := slices.Index(e.circuits, c)

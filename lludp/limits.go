@@ -34,6 +34,8 @@ const (
 	// pausedTimeout applies after AgentPause, which a viewer sends before it blocks on a dialog.
 	pausedTimeout = 5 * time.Minute
 	pingInterval  = 5 * time.Second
+	// numberMemory outlasts the 100 s for which a viewer keeps a circuit whose pings go unanswered.
+	numberMemory = 2 * time.Minute
 
 	// ackDelay is how long an ack waits for a datagram to ride on.
 	ackDelay = 40 * time.Millisecond

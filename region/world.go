@@ -1,6 +1,7 @@
 package region
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -38,12 +39,14 @@ type world struct {
 	bodies  bodies
 	seats   seats
 
+	// lastPassingID starts at random. When its attachments come with new ids, as on another grid,
+	// Firestorm asks the new region to detach them by the local ids that they had in the old one.
 	lastPassingID uint32
 }
 
 func newWorld(r *Region, config Config) *world {
 	return &world{
-		region: r, now: time.Now(), lastPassingID: firstPassingID, scene: newScene(),
+		region: r, now: time.Now(), lastPassingID: firstPassingID + rand.Uint32N(firstPassingID/2), scene: newScene(),
 		terrain: config.Terrain, physics: physics.NewWorld(config.Terrain),
 	}
 }

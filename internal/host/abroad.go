@@ -18,10 +18,11 @@ import (
 const (
 	// gatePort is the port that other grids send viewers to, which they ask for before any agent comes.
 	gatePort = 0
-	// gateLimit is how long a viewer that comes straight back has to forget that port's last region.
-	gateLimit = 100 * time.Millisecond
-	// gateFarewells is how many times it is told so at once, since that leaves no time for a resend.
-	gateFarewells = 4
+	// gateLimit is how long a viewer that comes straight back has to acknowledge the farewell of that
+	// port's last region. It allows for four resends.
+	gateLimit = 2 * time.Second
+	// gateQuiet lets the last of them land, or it would take the next region from the viewer.
+	gateQuiet = 100 * time.Millisecond
 	// returnLimit is how long such a viewer may be ahead of the word that it had left.
 	returnLimit, returnPoll = 5 * time.Second, 10 * time.Millisecond
 )
@@ -111,17 +112,23 @@ func (p *ports) lendGate(_ context.Context, l *link) error {
 	return nil
 }
 
-// vacate ends the circuit of a closed link as soon as its farewell has had time to arrive.
+// vacate ends the circuit of a closed link as soon as its farewell has arrived, or has had time to.
 func (l *link) vacate() {
 	if l.hungUp.Load() == nil {
 		l.dismiss()
 	}
-	if hungUp := l.hungUp.Load(); hungUp != nil {
-		linger := max(gateLimit-time.Since(*hungUp), 0)
-		l.session.Circuit().CloseWithin(linger)
-		time.Sleep(linger)
-		time.Sleep(gateLimit - l.session.Circuit().Quiet()) // or a resend would be taken for the next circuit's
+	hungUp, circuit := l.hungUp.Load(), l.session.Circuit()
+	if hungUp == nil {
+		return
 	}
+	if farewell := l.farewell.Load(); farewell != nil {
+		select {
+		case <-farewell.Done():
+		case <-time.After(gateLimit - time.Since(*hungUp)):
+		}
+	}
+	circuit.CloseWithin(0)
+	time.Sleep(gateQuiet - circuit.Quiet())
 }
 
 // knows reports whether a circuit may be opened from an address: the first that knocks, and from then

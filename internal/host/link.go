@@ -21,7 +21,7 @@ import (
 const (
 	// knockLimit covers a viewer's tries to open a circuit that it has been offered.
 	knockLimit = 20 * time.Second
-	// shortFarewell is the least time for which a farewell is repeated. Firestorm never acknowledges one.
+	// shortFarewell is the least time for which a farewell is repeated, unless it is acknowledged.
 	shortFarewell = 5 * time.Second
 	// strayLimit is how long a datagram may still be on its way after it was sent.
 	strayLimit = time.Second
@@ -37,6 +37,8 @@ type link struct {
 	session *session.Session
 	closed  chan struct{}
 	hungUp  atomic.Pointer[time.Time]
+	// farewell is nil until the viewer has been told to forget the region.
+	farewell atomic.Pointer[lludp.Receipt]
 	// unwelcome means that the link is to be dropped, though its region is a neighbour.
 	unwelcome atomic.Bool
 
@@ -190,14 +192,14 @@ func (l *link) dismiss() {
 		contain.AfterFunc(knockLimit, l.hangUp)
 		return
 	}
-	copies := 1
-	if l.door.port == gatePort && l.guest.life.Err() != nil {
-		copies = gateFarewells
-	}
-	for range copies {
-		l.session.Disable()
-	}
+	farewell := l.session.Disable()
+	l.farewell.Store(farewell)
 	l.hangUp()
+	contain.Go(func() {
+		if farewell.Acknowledged() { // nothing else is of use to it now
+			l.session.Circuit().CloseWithin(0)
+		}
+	})
 }
 
 // hangUp ends the circuit of a closed link, and frees its port as soon as that is safe. The farewell

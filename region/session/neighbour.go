@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/travel"
+	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -21,4 +22,7 @@ func (s *Session) OfferNeighbour(ticket travel.Ticket) {
 }
 
 // Disable tells the viewer to forget the region. It logs out a viewer whose avatar is there.
-func (s *Session) Disable() { s.Send(&msg.DisableSimulator{}) }
+// The session has a circuit.
+func (s *Session) Disable() *lludp.Receipt {
+	return s.Circuit().SendWithReceipt(&msg.DisableSimulator{})
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -12,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -22,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/memnet"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -30,12 +29,12 @@ import (
 // A meddler spoils one of the calls that grids make to each other during a hop, whichever step it is.
 type meddler struct {
 	next http.RoundTripper
+	log  *logbook
 
 	mu     sync.Mutex
 	left   int // calls until the one that is spoilt
 	spoil  spoiling
 	spoilt int
-	trail  []string // of this hop
 }
 
 type spoiling func(*http.Request, http.RoundTripper) (*http.Response, error)
@@ -68,15 +67,6 @@ func (m *meddler) plan(call int, spoil spoiling) {
 	m.left, m.spoil = call, spoil
 }
 
-// takeTrail returns the calls since it was last asked.
-func (m *meddler) takeTrail() string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	trail := strings.Join(m.trail, "\n")
-	m.trail = nil
-	return trail
-}
-
 func (m *meddler) RoundTrip(r *http.Request) (*http.Response, error) {
 	m.mu.Lock()
 	m.left--
@@ -84,8 +74,8 @@ func (m *meddler) RoundTrip(r *http.Request) (*http.Response, error) {
 	if due {
 		m.spoilt++
 	}
-	m.trail = append(m.trail, fmt.Sprintf("%s %s %s, spoilt: %t", time.Now().Format(time.TimeOnly), r.Method, r.URL, due))
 	m.mu.Unlock()
+	m.log.note("%s %s, spoilt: %t", r.Method, r.URL, due)
 	if due {
 		return spoil(r, m.next)
 	}
@@ -99,27 +89,35 @@ type voyage struct {
 	dice  *rand.Rand
 }
 
+func setting(name, otherwise string) int {
+	n, _ := strconv.Atoi(cmp.Or(os.Getenv(name), otherwise))
+	return n
+}
+
 func TestHopsWithMishapsLeaveOneAvatar(t *testing.T) {
-	hops, _ := strconv.Atoi(cmp.Or(os.Getenv("SKERRY_TEST_HOPS"), "40"))
+	hops := setting("SKERRY_TEST_HOPS", "40")
 	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
-		m := &meddler{next: home.Network.Transport()}
+		log := new(logbook)
+		m := &meddler{next: home.Network.Transport(), log: log}
 		home.Network.Intercept(t, m)
-		outlastOutages := func(o *viewer.Options) { o.Patience = time.Minute }
+		outlastOutages := func(o *viewer.Options) {
+			o.Patience, o.Wrap = time.Minute, func(s lludp.Socket) lludp.Socket { return loggedSocket{s, log} }
+		}
 		v := voyage{traveller{home.Login(home.Admin, outlastOutages)}, []*e2e.Grid{home, home.Another(), home.Another()}, rand.New(rand.NewPCG(4, 2))}
 		hat, feather := v.Build(v.beside()), v.Build(v.beside().Add(mgl32.Vec3{0, 0, 1}))
 		v.Link(hat, feather)
 		v.Wear(v.Derez(e2e.Take, hat).ItemID, chest)
 		packed := v.upload(v.suitcase())
-		home.Network.SetConditions(memnet.Conditions{Loss: 0.05, Delay: 20 * time.Millisecond, Jitter: 30 * time.Millisecond})
+		home.Network.SetConditions(memnet.Conditions{Loss: float64(setting("SKERRY_TEST_LOSS", "5")) / 100, Delay: 20 * time.Millisecond, Jitter: 30 * time.Millisecond})
 		var left []*viewer.Region
 		defer func() {
 			if t.Failed() {
-				t.Log("the last hop's calls:\n" + m.takeTrail())
+				t.Logf("the last hops:\n%v", log)
 			}
 		}()
 		for i := range hops {
 			const callsInAHop = 14
-			m.takeTrail()
+			log.turnPage()
 			roll, calm := v.dice.IntN(10), func() {}
 			switch {
 			case roll < 4:
@@ -130,7 +128,9 @@ func TestHopsWithMishapsLeaveOneAvatar(t *testing.T) {
 				calm = v.outage(left)
 			}
 			from := v.Region()
+			log.note("hop %d, of the kind %d, from %v", i, roll, from.Addr)
 			err := v.hop()
+			log.note("it has ended: %v", err)
 			if calm(); err == nil {
 				left = append(left, from)
 			} else if _, told := errors.AsType[viewer.TeleportError](err); !told || roll > 5 {
@@ -170,7 +170,7 @@ func (v voyage) cancelSoon() (wait func()) {
 }
 
 // outage cuts the viewer off from all regions but its own, in one direction or both, for up to 35 s. It
-// starts once the viewer has forgotten the grids that it has left, which it could otherwise not go back to.
+// starts once the viewer has forgotten the grids that it has left, whose old objects it would otherwise keep.
 func (v voyage) outage(left []*viewer.Region) (wait func()) {
 	v.Eventually("the grids that were left are forgotten", func() bool {
 		return !slices.ContainsFunc(v.Regions(), func(r *viewer.Region) bool { return r != v.Region() && slices.Contains(left, r) })

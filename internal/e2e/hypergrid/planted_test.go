@@ -3,13 +3,16 @@ package hypergrid_test
 import (
 	"bytes"
 	"encoding/base64"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format"
 	"github.com/skerry-grid/skerry/internal/building"
@@ -239,4 +242,28 @@ func TestAVisitedGridMayNameWhatItWasShownOrSends(t *testing.T) {
 	m.store(agent, common.AssetID, int(asset.Script), []byte("// theirs"))
 	verify.Equal(t, "what the box holds", textsOf(t, home, itemOf(t, home, ann.ID, item.Get("ID"))), "// packed// theirs")
 	verify.Equal(t, "ours", textsOf(t, home, common), secret)
+}
+
+func TestAGridGainsNothingByPlantingAnIDInAGift(t *testing.T) {
+	t.Parallel()
+	home, m, friend := sandbox(t), newMock(t), uuid.New()
+	ann := join(home, "Ann Ash")
+	script := keep(t, home, home.Admin.ID, uuid.Nil, asset.Script, secret).AssetID
+	ann.Must(home.Grid.Grid.Accounts.Remember(t.Context(), agent.Identity{ID: friend, First: "Mona", Last: "Mock", HomeURL: m.url}))
+	change(t, home, `INSERT INTO friendships (owner_id, friend_id, rights, secret) VALUES ($1, $2, 1, '0123abcd')`, ann.ID, friend)
+	change(t, home, `INSERT INTO grid_addresses (grid, address, expires_at) VALUES ($1, '127.0.0.1', $2)`, m.url, time.Now().Add(time.Hour).Unix())
+	m.change(func() {
+		m.tamper = answerTo("hgfriends", http.StatusOK, declaration+"<ServerResponse><RESULT>Failure</RESULT></ServerResponse>")
+	})
+	keyless := document{"serviceurls": map[string]any{"AssetServerURI": home.URL + "/", "InventoryServerURI": home.URL}}
+	planted := plant(ann.ID.String(), ann.suitcase(), script, func(id uuid.UUID, t asset.Type, data []byte) { m.store(keyless, id, int(t), data) })
+	for i, fields := range planted {
+		verify.Equal(t, "giving", element("RESULT", m.inventoryForm(keyless, "ADDITEM", fields)), "True")
+		if strings.Contains(textsOf(t, home, itemOf(t, home, ann.ID, fields.Get("ID"))), secret) {
+			t.Errorf("gift %d leads to the script", i)
+		}
+	}
+	verify.Equal(t, "a read by the giver", m.reads(keyless, script), false)
+	visit, _ := m.expects(ann)
+	verify.Equal(t, "a read when she visits the giver", m.reads(visit, script), false)
 }

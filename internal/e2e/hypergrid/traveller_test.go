@@ -60,6 +60,17 @@ func rows(t testing.TB, g *e2e.Grid, from string, args ...any) (count int) {
 	return count
 }
 
+// change edits what a grid has stored.
+func change(t testing.TB, g *e2e.Grid, statement string, args ...any) {
+	t.Helper()
+	if err := g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) error {
+		_, err := tx.ExecContext(t.Context(), statement, args...)
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func visitsOf(t testing.TB, g *e2e.Grid) int {
 	return rows(t, g, "visits WHERE expires_at > $1", time.Now().Unix())
 }

@@ -1,0 +1,110 @@
+package hypergrid_test
+
+import (
+	"net/netip"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp"
+	"github.com/skerry-grid/skerry/lludp/msg"
+)
+
+// loseFarewells drops the first few that one region sends, and counts them all.
+func loseFarewells(g *e2e.Grid, of *viewer.Region, lost int32) *atomic.Int32 {
+	sent := new(atomic.Int32)
+	g.Network.SetFilter(func(from, _ netip.AddrPort, datagram []byte) bool {
+		var p lludp.Packet
+		return from == of.Addr && p.Parse(datagram) == nil && p.ID == msg.IDDisableSimulator && sent.Add(1) <= lost
+	})
+	return sent
+}
+
+func TestAQuickReturnWaitsOnlyForAFarewellThatIsLost(t *testing.T) {
+	for _, lost := range []int32{0, 4} {
+		e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+			ann, away := join(home, "Ann Ash"), home.Another()
+			left := ann.Region()
+			sent := loseFarewells(home, left, lost)
+			ann.GoTo(e2e.AddressOf(away))
+			time.Sleep(200 * time.Millisecond)
+			began := time.Now()
+			ann.GoHome()
+			verify.Equal(t, "she had to wait", time.Since(began) >= 100*time.Millisecond, lost > 0)
+			verify.Equal(t, "her viewer has kept the region", ann.Region() == left, false)
+			verify.Equal(t, "farewells", sent.Load(), lost+1)
+		})
+	}
+}
+
+func TestAViewerThatNeverHeardTheFarewellCanComeBack(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		ann, away := join(home, "Ann Ash"), home.Another()
+		left := ann.Region()
+		loseFarewells(home, left, 1000)
+		ann.GoTo(e2e.AddressOf(away))
+		time.Sleep(10 * time.Second)
+		ann.GoHome()
+		verify.Equal(t, "her viewer has kept the region", ann.Region() == left, true)
+		time.Sleep(time.Minute)
+		ann.Say("still here")
+		ann.Hears("still here")
+	})
+}
+
+func TestTheGridThatIsLeftOutwaitsAnOutageAtTheNext(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		ann := traveller{home.Login(home.Admin, func(o *viewer.Options) { o.Patience = 2 * time.Minute })}
+		handle, err := ann.FindRegion(ann.Ctx(), e2e.AddressOf(home.Another()))
+		ann.Must(err)
+		own, ends := ann.Region().Addr, time.Now().Add(55*time.Second)
+		var viewerAddr netip.AddrPort
+		home.Network.SetFilter(func(from, to netip.AddrPort, _ []byte) bool {
+			if to == own {
+				viewerAddr = from
+			}
+			return from != own && to == viewerAddr && time.Now().Before(ends)
+		})
+		ann.Must(ann.Teleport(t.Context(), handle, ann.beside()))
+	})
+}
+
+func TestTheGridThatIsLeftDoesNotPullTheAvatarBack(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		ann := join(home, "Ann Ash")
+		ann.GoTo(e2e.AddressOf(home.Another()))
+		time.Sleep(500 * time.Millisecond)
+		left, slowUntil := ann.Region().Addr, time.Now().Add(2*time.Second)
+		var outlines atomic.Int32
+		home.Network.SetFilter(func(from, _ netip.AddrPort, datagram []byte) bool {
+			var p lludp.Packet
+			if p.Parse(datagram) == nil && from == left && p.ID == msg.IDObjectUpdate {
+				outlines.Add(1)
+			}
+			return p.ID == msg.IDCompleteAgentMovement && time.Now().Before(slowUntil)
+		})
+		ann.GoHome()
+		verify.Equal(t, "outlines after she had set out", outlines.Load(), 0)
+	})
+}
+
+func TestFirestormsDetachingOfTheOldAttachmentLeavesTheNewOneOn(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		ann := traveller{home.Login(home.Admin)}
+		ann.Wear(ann.Derez(e2e.Take, ann.Build(ann.beside())).ItemID, chest)
+		var earlier []uint32
+		for _, g := range []*e2e.Grid{home.Another(), home.Another()} {
+			ann.GoTo(e2e.AddressOf(g))
+			ann.Eventually("the hat has come", func() bool { return len(ann.Region().Prims()) == 1 })
+			for _, id := range earlier {
+				ann.Send(&msg.ObjectDetach{ObjectData: []msg.ObjectDetachObjectData{{ObjectLocalID: id}}})
+			}
+			earlier = append(earlier, ann.Region().Prims()[0].ID)
+			time.Sleep(5 * time.Second)
+			verify.Equal(t, "attachments", len(attachmentsOf(g, ann.ID)), 1)
+		}
+	})
+}

@@ -76,7 +76,7 @@ func TestAPanicStopsOnlyItsOwnWork(t *testing.T) {
 			})
 			u.Eventually("it starts again", func() bool { return starts.Load() == 2 })
 		},
-		"in a round of background work": func(t *testing.T, g *e2e.Grid, u *e2e.User) {
+		"in a round of background work": func(_ *testing.T, g *e2e.Grid, u *e2e.User) {
 			var mended atomic.Bool
 			g.Every("the cat cannot be fed", func(context.Context) error {
 				if !mended.Load() {

@@ -18,7 +18,7 @@ type Service struct {
 	Dir string
 	// Home is this grid's address, by which saved archives name their makers.
 	Home hypergrid.Grid
-	// MaxBytes lowers the limit on an unpacked archive, unless it is 0.
+	// MaxBytes lowers the limit on an archive, packed and unpacked, unless it is 0.
 	MaxBytes int64
 	// Progress, unless nil, is told of a number of steps, and returns what to call after each.
 	Progress func(what string, total int) (step func())

@@ -22,10 +22,11 @@ import (
 
 // The limits of an archive.
 const (
-	maxBytes     = 256 << 30     // unpacked
-	maxEntry     = asset.MaxSize // also the ground of the largest region
-	maxEntries   = 4_000_000
-	maxNameBytes = 512 << 20 // of all entries together
+	maxBytes   = 256 << 30     // unpacked
+	maxEntry   = asset.MaxSize // also the ground of the largest region
+	maxEntries = 4_000_000
+	// All entries' names are in memory at once. They may have this part of the bytes, up to maxNameBytes.
+	namesShare, maxNameBytes = 16, 512 << 20
 	// Past freeBytes an archive may unpack to maxRatio times its size. Objects shrink about 40 times.
 	freeBytes, maxRatio = 1 << 30, 200
 )
@@ -48,11 +49,13 @@ type entry struct {
 	offset, size int64
 }
 
-// A meter counts the bytes that are read, and ends with its context.
+// A meter counts the bytes that are read. It ends with its context, or once they are too many.
 type meter struct {
-	ctx   context.Context
-	from  io.Reader
-	bytes int64
+	ctx     context.Context
+	from    io.Reader
+	bytes   int64
+	allowed func() int64
+	verb    string // for the refusal
 }
 
 func (m *meter) Read(p []byte) (int, error) {
@@ -60,13 +63,11 @@ func (m *meter) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := m.from.Read(p)
-	m.bytes += int64(n)
+	if m.bytes += int64(n); m.bytes > m.allowed() {
+		return 0, agent.Refusef("the archive is too large: it %s over %d MiB", m.verb, m.allowed()>>20)
+	}
 	return n, err
 }
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // withBundle runs work on an archive that has proved whole.
 func (s Service) withBundle(ctx context.Context, r io.Reader, work func(*bundle) error) error {
@@ -86,19 +87,14 @@ func (s Service) withBundle(ctx context.Context, r io.Reader, work func(*bundle)
 }
 
 func (b *bundle) unpack(ctx context.Context, r io.Reader, limit int64) error {
-	packed := &meter{ctx: ctx, from: r}
+	packed := &meter{ctx: ctx, from: r, verb: "has", allowed: func() int64 { return limit }}
 	unzipped, err := gzip.NewReader(bufio.NewReaderSize(packed, 1<<16))
 	if err != nil {
 		return agent.Refusal("this is not an OAR or IAR, which is a tar file packed by gzip")
 	}
-	plain := &meter{ctx: ctx, from: unzipped}
-	limited := readerFunc(func(p []byte) (int, error) {
-		if allowed := min(limit, freeBytes+maxRatio*packed.bytes); plain.bytes > allowed {
-			return 0, agent.Refusef("the archive is too large: it unpacks to over %d MiB", allowed>>20)
-		}
-		return plain.Read(p)
-	})
-	files, out, last, names := tar.NewReader(limited), bufio.NewWriterSize(b.file, 1<<20), "its start", 0
+	plain := &meter{ctx: ctx, from: unzipped, verb: "unpacks to", allowed: func() int64 { return min(limit, freeBytes+maxRatio*packed.bytes) }}
+	maxNames := int(min(limit/namesShare, maxNameBytes))
+	files, out, last, names := tar.NewReader(plain), bufio.NewWriterSize(b.file, 1<<20), "its start", 0
 	for {
 		before := plain.bytes
 		header, err := files.Next()
@@ -107,15 +103,15 @@ func (b *bundle) unpack(ctx context.Context, r io.Reader, limit int64) error {
 		} else if err != nil {
 			return damaged(last, err)
 		}
-		if names += len(header.Name); len(b.entries) == maxEntries || names > maxNameBytes {
-			return agent.Refusef("the archive is too large: it has over %d entries, or %d MiB of names", maxEntries, maxNameBytes>>20)
+		if names += len(header.Name); len(b.entries) == maxEntries || names > maxNames {
+			return agent.Refusef("the archive is too large: it has over %d entries, or %d MiB of names", maxEntries, maxNames>>20)
 		}
 		last = header.Name
 		if err := b.take(header, files, out); err != nil {
 			return err
 		}
 	}
-	if _, err := io.Copy(io.Discard, limited); err != nil { // gzip's checksum comes last
+	if _, err := io.Copy(io.Discard, plain); err != nil { // gzip's checksum comes last
 		return damaged(last, err)
 	}
 	return cmp.Or(out.Flush(), b.findTop())
@@ -132,7 +128,7 @@ func damaged(near string, err error) error {
 }
 
 func (b *bundle) take(header *tar.Header, from io.Reader, out *bufio.Writer) error {
-	name := strings.TrimPrefix(header.Name, "./")
+	name := strings.Clone(strings.TrimPrefix(header.Name, "./")) // or it keeps all of an extended header
 	if clean := path.Clean(strings.ReplaceAll(name, `\`, "/")); path.IsAbs(clean) || strings.HasPrefix(clean+"/", "../") {
 		return agent.Refusef("the path %.200q escapes from the archive", header.Name)
 	}

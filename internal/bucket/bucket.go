@@ -5,13 +5,17 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"path"
 	"strings"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/skerry-grid/skerry/internal/asset"
 )
 
 // A Bucket is safe for concurrent use.
@@ -34,14 +38,18 @@ func Open(address, keyID, secret string) (*Bucket, error) {
 	return b, err
 }
 
-// Get returns all that is under a key.
+// Get returns all that is under a key, unless that is more than any asset has.
 func (b *Bucket) Get(ctx context.Context, key string) ([]byte, error) {
 	object, err := b.client.GetObject(ctx, b.name, path.Join(b.folder, key), minio.GetObjectOptions{})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = object.Close() }() // it was only read
-	return io.ReadAll(object)
+	data, err := io.ReadAll(http.MaxBytesReader(nil, object, asset.MaxSize))
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		return nil, fmt.Errorf("it has over %d MiB, which no asset has", asset.MaxSize>>20)
+	}
+	return data, err
 }
 
 // Put returns once the store has the bytes, and has checked them.

@@ -15,6 +15,19 @@ import (
 	"github.com/skerry-grid/skerry/internal/contain"
 )
 
+// maxMessage is the most bytes in a request or a reply: four times the largest object or agent.
+const maxMessage = 256 << 20
+
+const errTooLarge = agent.Refusal("That is too large to pass between this grid's machines: the limit is 256 MiB.")
+
+func decode[T any](body io.ReadCloser) (value T, err error) {
+	err = gob.NewDecoder(http.MaxBytesReader(nil, body, maxMessage)).Decode(&value)
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		err = errTooLarge
+	}
+	return value, err
+}
+
 // A Method is work that any machine can ask of any other. Requests and replies travel as gobs.
 type Method[Request, Reply any] struct {
 	cluster *Cluster
@@ -31,9 +44,8 @@ func Define[Request, Reply any](c *Cluster, name string, serve func(context.Cont
 }
 
 func (m *Method[Request, Reply]) serveHTTP(w http.ResponseWriter, r *http.Request) {
-	var request Request
 	var reply Reply
-	err := gob.NewDecoder(r.Body).Decode(&request)
+	request, err := decode[Request](r.Body)
 	if err == nil {
 		reply, err = m.serve(r.Context(), request)
 	}
@@ -55,6 +67,8 @@ func (m *Method[Request, Reply]) Call(ctx context.Context, on Machine, request R
 	var body bytes.Buffer
 	if err := gob.NewEncoder(&body).Encode(request); err != nil {
 		return reply, err
+	} else if body.Len() > maxMessage {
+		return reply, errTooLarge
 	}
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, "https://"+on.Address+"/"+m.name, &body)
 	if err != nil {
@@ -66,10 +80,10 @@ func (m *Method[Request, Reply]) Call(ctx context.Context, on Machine, request R
 	}
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusOK {
-		err = gob.NewDecoder(response.Body).Decode(&reply)
-		return reply, err
+		return decode[Reply](response.Body)
 	}
-	text, err := io.ReadAll(response.Body)
+	const maxText = 64 << 10
+	text, err := io.ReadAll(io.LimitReader(response.Body, maxText))
 	if text = bytes.TrimSpace(text); err == nil && response.StatusCode == http.StatusForbidden {
 		return reply, agent.Refusal(text)
 	}

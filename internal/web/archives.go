@@ -76,7 +76,7 @@ func (v *visit) takeInventory(owner uuid.UUID, byResident bool) error {
 	v.takeTime()
 	archives := v.Steward.Archives
 	if byResident {
-		archives.MaxBytes, v.upload = residentBytes, io.LimitReader(v.upload, residentBytes)
+		archives.MaxBytes = residentBytes
 	}
 	report, err := archives.LoadIAR(v.ctx, v.upload, owner, archive.IAROptions{ByResident: byResident})
 	v.Notice = fmt.Sprintf("Loaded. Items: %d. Folders: %d. A viewer shows them at its next login.", report.Items, report.Folders)

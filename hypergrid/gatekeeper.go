@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/bounded"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/route"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
@@ -30,6 +31,7 @@ const (
 	maxAdmitting = 128
 
 	errMalformed = agent.Refusal("The agent cannot be read.")
+	errTooLarge  = agent.Refusal("The agent is too large.")
 	errNoRegion  = agent.Refusal("This grid has no such region.")
 )
 
@@ -115,14 +117,22 @@ func (s *Service) serveAccess(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Service) serveAgent(decide func(context.Context, wire.Agent) error) http.HandlerFunc {
-	return answerAgent(func() error { return s.refuse("malformed", errMalformed) }, decide)
+	return answerAgent(func(why error) error { return s.refuse("malformed", why) }, decide)
 }
 
-func answerAgent(malformed func() error, decide func(context.Context, wire.Agent) error) http.HandlerFunc {
+// unreadable says why an agent or its update is not taken. The error, which may be nil, is the decoder's.
+func unreadable(err error) error {
+	if _, large := errors.AsType[*http.MaxBytesError](err); large || errors.Is(err, bounded.ErrValues) {
+		return errTooLarge
+	}
+	return errMalformed
+}
+
+func answerAgent(refuse func(why error) error, decide func(context.Context, wire.Agent) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		a, err := readJSON[wire.Agent](w, r, maxAgent)
 		if err != nil || !capsPathForm.MatchString(a.CapsPath) || a.ID == (wire.ID{}) || a.SessionID == (wire.ID{}) {
-			err = malformed()
+			err = refuse(unreadable(err))
 		} else {
 			err = decide(r.Context(), a)
 		}

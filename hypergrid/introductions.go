@@ -72,7 +72,7 @@ type Introduction struct {
 // It gives admit only those whom their home has vouched for.
 func (c *Client) Doorman(address Grid, admit func(Introduction) error) http.Handler {
 	admitting := make(chan struct{}, maxAdmitting)
-	return answerAgent(func() error { return errMalformed }, func(ctx context.Context, a wire.Agent) error {
+	return answerAgent(func(why error) error { return why }, func(ctx context.Context, a wire.Agent) error {
 		visitor, err := visitorOf(a)
 		if err != nil {
 			return err

@@ -25,7 +25,7 @@ func (s *Service) applyUpdate(w http.ResponseWriter, r *http.Request) error {
 	}
 	u, err := s.readUpdate(w, r)
 	if err != nil || u.Type != wire.UpdateType || u.SessionID.UUID() != st.who.SessionID || st.updating.Swap(true) {
-		return s.refuse("malformed", errMalformed)
+		return s.refuse("malformed", unreadable(err))
 	}
 	if st.callback = u.Callback; st.luggage == nil {
 		u.ApplyPoseTo(&st.arrival) // a resident wears what is stored here, whatever another grid says

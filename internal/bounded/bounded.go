@@ -4,6 +4,7 @@ package bounded
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 )
@@ -13,6 +14,9 @@ const maxAttributes = 64
 
 // XML fails once r has given more than limit elements and attributes.
 func XML(r io.Reader, limit int) io.Reader { return newReader(r, &xmlCounter{limit: limit}) }
+
+// ErrValues is why JSON fails.
+var ErrValues = errors.New("too many values")
 
 // JSON fails once r has given more than limit values.
 func JSON(r io.Reader, limit int) io.Reader { return newReader(r, &jsonCounter{limit: limit}) }
@@ -116,7 +120,7 @@ func (c *jsonCounter) count(b byte) error {
 		c.escaped = b == '\\'
 	case b == ',' || b == '[' || b == '{':
 		if c.marks++; c.marks >= c.limit {
-			return fmt.Errorf("it has over %d values", c.limit)
+			return fmt.Errorf("%w: it has over %d values", ErrValues, c.limit)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package building
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 
 const (
 	errOverride     = agent.Refusal("That change to a PBR material is malformed.")
+	errOverrideSize = agent.Refusal("That change to a PBR material is too large.")
 	errTooManyFaces = agent.Refusal("That prim has no room for more changes to its PBR materials.")
 )
 
@@ -103,7 +105,9 @@ func ParseOverride(text string) (string, error) {
 	}
 	const maxValues = 1024 // many times the fields that a material has
 	var doc gltf
-	if json.NewDecoder(bounded.JSON(strings.NewReader(text), maxValues)).Decode(&doc) != nil || len(doc.Materials) == 0 {
+	if err := json.NewDecoder(bounded.JSON(strings.NewReader(text), maxValues)).Decode(&doc); errors.Is(err, bounded.ErrValues) {
+		return "", errOverrideSize
+	} else if err != nil || len(doc.Materials) == 0 {
 		return "", errOverride
 	}
 	m, short := doc.Materials[0], llsd.Map{}
@@ -135,7 +139,7 @@ func ParseOverride(text string) (string, error) {
 	case len(short) == 0:
 		return "", nil
 	case len(notation) > prim.MaxOverride:
-		return "", errOverride
+		return "", errOverrideSize
 	}
 	return string(notation), nil
 }

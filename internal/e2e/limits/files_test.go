@@ -130,7 +130,7 @@ func TestDocuments(t *testing.T) {
 			return only(wire.DecodeAsset(strings.NewReader("<AssetBase><FullID><Guid>00000000-0000-0000-0000-000000000001</Guid></FullID>" +
 				nested(n-3, "<a>", "</a>") + "</AssetBase>")))
 		}},
-		edge{"a PBR override's values", 1024, "malformed", func(n int) error {
+		edge{"a PBR override's values", 1024, "too large", func(n int) error {
 			return only(building.ParseOverride(`{"materials":[{"a":0` + strings.Repeat(`,"a":0`, n-4) + `}]}`))
 		}},
 	)

@@ -98,7 +98,7 @@ func (u *unpacking) read(ctx context.Context) error {
 	if u.openedWith = u.outfitFolder.Load(); u.openedWith != nil && u.isNew(u.openedWith.ID) {
 		u.Folders = append(u.Folders, *u.openedWith)
 	}
-	for next := 0; next < len(u.Folders) && len(u.seen) < maxLuggage; {
+	for next := 0; next < len(u.Folders) && !u.full(); {
 		some := u.Folders[next:min(next+foldersPerRequest, len(u.Folders))]
 		if err := u.readFolders(ctx, some); err != nil {
 			return err
@@ -146,8 +146,11 @@ func (u *unpacking) readWorn(ctx context.Context) error {
 	return err
 }
 
+// full allows for the null id, which is seen from the start.
+func (u *unpacking) full() bool { return len(u.seen) > maxLuggage }
+
 func (u *unpacking) isNew(id uuid.UUID) bool {
-	isNew := !u.seen[id] && len(u.seen) < maxLuggage
+	isNew := !u.seen[id] && !u.full()
 	if isNew {
 		u.seen[id] = true
 	}

@@ -172,3 +172,20 @@ func FuzzSortRecords(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyABurstOfAFloodIsRead(t *testing.T) {
+	onNetwork(t, func(w *network) {
+		target, conn := w.peer(1), w.flooder(2)
+		_, _ = conn.Write([]byte{0}) // the allowance grows to its full size after the first
+		time.Sleep(3 * time.Second)
+		const burst = 2 * (500 + 20) // for a node of one entity
+		for range burst + 1 {
+			_, _ = conn.Write([]byte{0})
+			time.Sleep(time.Microsecond) // so that each is read before the next comes
+		}
+		time.Sleep(time.Second)
+		if counted := target.Counters(); counted.Malformed != 1+burst || counted.Limited != 1 {
+			t.Errorf("%+v", counted)
+		}
+	})
+}

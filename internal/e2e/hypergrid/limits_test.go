@@ -1,12 +1,16 @@
 package hypergrid_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/verify"
 )
 
@@ -27,8 +31,8 @@ func TestTheEdgesOfAnotherGridsRequests(t *testing.T) {
 		cause string
 		ask   func(n int) string
 	}{
-		{1 << 20, "cannot be read", func(n int) string { return post(home.URL+"/foreignagent/", "application/json", padded(stranger, n)) }},
-		{1 << 15, "cannot be read", func(n int) string {
+		{1 << 20, "too large", func(n int) string { return post(home.URL+"/foreignagent/", "application/json", padded(stranger, n)) }},
+		{1 << 15, "too large", func(n int) string {
 			return post(home.URL+"/foreignagent/", "application/json", stranger+strings.Repeat(`,"a":0`, n-4)+"}")
 		}},
 		{32 << 10, "32 KiB", func(n int) string { return post(home.URL, "application/json-rpc", padded("{", n)) }},
@@ -44,4 +48,33 @@ func TestTheEdgesOfAnotherGridsRequests(t *testing.T) {
 			t.Errorf("%d gets %.200q, want %q", c.limit+1, answer, c.cause)
 		}
 	}
+}
+
+func TestLargeVisitors(t *testing.T) {
+	if os.Getenv("SKERRY_TEST_LARGE") == "" {
+		t.Skip("SKERRY_TEST_LARGE is not set")
+	}
+	m, away := newMock(t), sandbox(t)
+	agent := m.resident(away)
+	m.change(func() {
+		for range 20_000 { // and the suitcase itself is one more
+			m.items = append(m.items, newItem(agent.text("agent_id"), m.suitcase, uuid.Nil, int(asset.Notecard)))
+		}
+	})
+	// The update is padded to the byte. One that is refused leaves the visitor expected.
+	region, update := m.regionOf(away), m.update(agent)
+	verify.OK(t, m.post(away.URL, "foreignagent", agent))
+	start, err := json.Marshal(update)
+	verify.OK(t, err)
+	put := func(n int) string {
+		body := append(bytes.Repeat([]byte(" "), n-len(start)), start...)
+		_, answer := fetch(m.http, http.MethodPut, region["server_uri"]+"agent/"+agent.text("agent_id")+"/", nil, body)
+		return answer
+	}
+	verify.Equal(t, "an update of 64 MiB and a byte", put(64<<20+1), "False")
+	mona, err := m.arrives(agent, region, nil, func() bool { return put(64<<20) == "True" })
+	verify.OK(t, err)
+	items := func() int { return rows(t, away, "inventory_items WHERE owner_id = $1 AND name = 'Thing'", mona.ID) }
+	mona.Eventually("the suitcase is copied", func() bool { return items() > 0 })
+	verify.Equal(t, "the items beside the suitcase", items(), 19_999)
 }

@@ -224,8 +224,14 @@ func (m *mock) logsIn(agent document, to *e2e.Grid, edit func(*viewer.Options), 
 	if err := m.post(to.URL, "foreignagent", agent); err != nil {
 		return traveller{}, err
 	}
+	return m.arrives(agent, region, edit, func() bool { return m.put(region, m.update(agent, attachments...)) })
+}
+
+// arrives starts the viewer of an agent that is expected, while put sends the update.
+func (m *mock) arrives(agent document, region xmlrpc.Fields, edit func(*viewer.Options), put func() bool) (traveller, error) {
+	m.t.Helper()
 	arrived := make(chan bool, 1)
-	go func() { arrived <- m.put(region, m.update(agent, attachments...)) }()
+	go func() { arrived <- put() }()
 	options := viewer.Options{LoginURL: "http://login.invalid/", Name: "Mona Mock", Transport: m.http.Transport}
 	if edit != nil {
 		edit(&options)

@@ -83,9 +83,9 @@ func TestLand(t *testing.T) {
 
 func TestLinking(t *testing.T) {
 	t.Parallel()
-	box := func(x int) *prim.Object { return prim.NewObject(uuid.Nil, prim.Box, mgl32.Vec3{float32(x)}) }
+	at := func(x int) *prim.Object { return prim.NewObject(uuid.Nil, prim.Box, mgl32.Vec3{float32(x)}) }
 	hold(t,
-		edge{"prims", 1024, "at most 1024 prims", func(n int) error { return box(0).CanLink(slices.Repeat([]*prim.Object{box(1)}, n-1)) }},
-		edge{"metres", 1024, "at most 1024 m", func(n int) error { return box(0).CanLink([]*prim.Object{box(n)}) }},
+		edge{"prims", 1024, "at most 1024 prims", func(n int) error { return at(0).CanLink(slices.Repeat([]*prim.Object{at(1)}, n-1)) }},
+		edge{"metres", 1024, "at most 1024 m", func(n int) error { return at(0).CanLink([]*prim.Object{at(n)}) }},
 	)
 }

@@ -55,7 +55,7 @@ func TestGroups(t *testing.T) {
 
 func TestMailAndTheSharedMap(t *testing.T) {
 	t.Parallel()
-	g, box, owner := e2e.Start(t), uuid.New(), uuid.New()
+	g, mailbox, owner := e2e.Start(t), uuid.New(), uuid.New()
 	send := func(owner, to uuid.UUID) error {
 		return scripting.Grid{Grid: g.Server.Grid}.SendMail(t.Context(), owner, world.Mail{To: to, Sent: time.Now()})
 	}
@@ -63,12 +63,23 @@ func TestMailAndTheSharedMap(t *testing.T) {
 	// This store is not the running grid's, which would call on the regions that it names.
 	standIns := sharedmap.Store{DB: storetest.Open(t)}
 	hold(t,
-		edge{"mail for a prim", 100, "Too much mail", counted(0, func(int) error { return send(uuid.New(), box) })},
+		edge{"mail for a prim", 100, "Too much mail", counted(0, func(int) error { return send(uuid.New(), mailbox) })},
 		edge{"mail from an owner", 2000, "Too much mail", counted(1999, func(int) error { return send(owner, uuid.New()) })},
 		edge{"regions on the shared map", 256, "at most 256", counted(0, func(i int) error {
 			return standIns.StandIn(t.Context(), sharedmap.Claim{Name: fmt.Sprint(i), Size: 256})
 		})},
 	)
+}
+
+func TestApplicantsWhoWait(t *testing.T) {
+	t.Parallel()
+	g := e2e.Start(t)
+	must(t, g.Server.Grid.Accounts.SetSignUpMode(t.Context(), account.ByApproval))
+	fill(t, g, 499, `INSERT INTO applicants (id, first_name, last_name, name_key, password, note, network, created_at) VALUES ($1, '', '', $1, '', '', $2, 0)`, uuid.Nil)
+	hold(t, edge{"applicants", 500, "Too many applications", counted(499, func(i int) error {
+		application := account.Application{First: fmt.Sprint("Ann", i), Last: "Ash", Password: "secret-password"}
+		return g.Server.Grid.Accounts.Apply(t.Context(), application, "", netip.AddrFrom4([4]byte{192, 0, 2, byte(i)}))
+	})})
 }
 
 func TestNamesAndProfiles(t *testing.T) {

@@ -1,15 +1,25 @@
 package limits
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
+	"net/http"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/drawing"
+	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/scripting"
+	"github.com/skerry-grid/skerry/internal/upload"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/regiontest"
 	"github.com/skerry-grid/skerry/region/script/compiler"
@@ -17,32 +27,40 @@ import (
 	"github.com/skerry-grid/skerry/region/script/world"
 )
 
-// complaints runs some scripts in one prim, beside its owner, and returns what the owner is told.
-func complaints(t *testing.T, scripts int, body string) (told error) {
+// run runs some scripts in one prim, beside its owner, until they rest. It returns their metrics.
+func run(t *testing.T, scripts int, body string, show scratch.Show) *prometheus.Registry {
 	t.Helper()
-	r := scratch.New(func(_ uuid.UUID, notice world.Notice) {
+	r, metrics := scratch.New(show), prometheus.NewRegistry()
+	r.Services.Metrics, r.Services.Web = world.NewMetrics(metrics), &http.Client{Transport: http.NewFileTransportFS(fstest.MapFS{})}
+	regiontest.Region{Region: r.Region}.Enter(r.Owner, 128, 128)
+	items := []prim.Item{r.Item("Thing", asset.Object, "")}
+	for i := range scripts {
+		items = append(items, r.Item(fmt.Sprint("Script ", i), asset.Script, `
+			string xs(integer n) { string s = "x"; while (llStringLength(s) < n) s += s; return llGetSubString(s, 0, n - 1); }
+			default { state_entry() { integer i; `+body+` } email(string a, string b, string c, string d, integer e) {} }`))
+	}
+	must(t, only(r.Build(items...)))
+	r.Settle(t.Context(), 2*time.Minute)
+	return metrics
+}
+
+// complaints returns what the owner of one script is told.
+func complaints(t *testing.T, body string) (told error) {
+	t.Helper()
+	run(t, 1, body, func(_ uuid.UUID, notice world.Notice) {
 		if problem, is := notice.(world.Problem); is {
 			told = errors.Join(told, errors.New(problem.Text))
 		} else if line, is := notice.(world.Line); is && line.Text != "" {
 			told = errors.Join(told, errors.New(line.Text))
 		}
 	})
-	regiontest.Region{Region: r.Region}.Enter(r.Owner, 128, 128)
-	var items []prim.Item
-	for i := range scripts {
-		items = append(items, r.Item(fmt.Sprint("Script ", i), asset.Script, `
-			string xs(integer n) { string s = "x"; while (llStringLength(s) < n) s += s; return llGetSubString(s, 0, n - 1); }
-			default { state_entry() { integer i; `+body+` } }`))
-	}
-	must(t, only(r.Build(items...)))
-	r.Settle(t.Context(), 2*time.Minute)
 	return told
 }
 
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	running := func(body string) func(int) error {
-		return func(n int) error { return complaints(t, 1, strings.ReplaceAll(body, "$n", fmt.Sprint(n))) }
+		return func(n int) error { return complaints(t, strings.ReplaceAll(body, "$n", fmt.Sprint(n))) }
 	}
 	compile := func(source string) error {
 		if _, mistakes := compiler.Compile(source); mistakes != nil {
@@ -66,22 +84,78 @@ func TestScripts(t *testing.T) {
 func TestRatesOfScripts(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		call          string
+		limit, call   string
 		script, owner int
 	}{
-		{`llSay(0, "")`, 200, 1000},
-		{`llDialog(llGetOwner(), "x", [], 1)`, 30, 200},
-		{`llModifyLand(LAND_RAISE, 0)`, 30, 60},
+		{"chat", `llSay(0, "")`, 200, 1000},
+		{"dialogs", `llDialog(llGetOwner(), "x", [], 1)`, 30, 200},
+		{"sounds", `llTriggerSound(TEXTURE_PLYWOOD, 1)`, 40, 200},
+		{"rezzing", `llRezObjectWithParams("Thing", [])`, 200, 200},
+		{"gifts", `llGiveInventory(llGetOwner(), "Thing")`, 30, 100},
+		{"contents", `llGiveInventory(llGetKey(), "Nothing")`, 300, 1000},
+		{"storage", `osMakeNotecard("Card", ["x"])`, 20, 60},
+		{"terrain", `llModifyLand(LAND_RAISE, 0)`, 30, 60},
+		{"teleports", `osTeleportOwner(<9, 9, 50>, <1, 0, 0>)`, 10, 50},
+		{"mail", `llEmail((string)llGetKey() + "@lsl.secondlife.com", "", "")`, 1, 100}, // a script then sleeps for 20 s
+		{"people", `llGetNextEmail("", "")`, 100, 500},
+		{"drawing", `osSetDynamicTextureData("", "vector", "", "256", 0)`, 128, 256},
+		{"http", `llHTTPRequest("http://a.example/", [], "")`, 25, 200},
 	} {
-		name, _, _ := strings.Cut(c.call, "(")
-		for _, try := range []struct{ scripts, calls int }{{1, c.script}, {c.owner / 10, 10}} {
-			repeated := func(calls int) string { return fmt.Sprintf("for (; i < %d; ++i) %s;", calls, c.call) }
-			if err := complaints(t, try.scripts, repeated(try.calls)); err != nil {
-				t.Errorf("%d scripts of %d calls: %.200v", try.scripts, try.calls, err)
+		heldBack := func(scripts, calls int) bool {
+			sounds := 0
+			metrics, err := run(t, scripts, fmt.Sprintf("for (; i < %d; ++i) %s;", calls, c.call), func(_ uuid.UUID, notice world.Notice) {
+				if _, is := notice.(world.Sound); is {
+					sounds++
+				}
+			}).Gather()
+			must(t, err)
+			for _, family := range metrics {
+				if family.GetName() == "skerry_script_slowed_total" {
+					return family.GetMetric()[0].GetLabel()[0].GetValue() == c.limit
+				}
 			}
-			if err := complaints(t, try.scripts, repeated(2*try.calls)); err == nil || !strings.Contains(err.Error(), name+" too often") {
-				t.Errorf("%d scripts of %d calls to %s: %.200v", try.scripts, 2*try.calls, name, err)
-			}
+			return c.limit == "sounds" && sounds < scripts*calls
+		}
+		if c.script > 1 && (heldBack(1, c.script) || !heldBack(1, 2*c.script)) {
+			t.Errorf("%s: a script's burst is not %d", c.limit, c.script)
+		}
+		each := c.script
+		for c.owner%each != 0 {
+			each--
+		}
+		if scripts := c.owner / each; heldBack(scripts, each) || !heldBack(2*scripts, each) {
+			t.Errorf("%s: an owner's burst is not %d", c.limit, c.owner)
 		}
 	}
+}
+
+func TestSavedLooksCountTowardsAnAllowance(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		grid := scripting.Grid{Grid: g.Server.Grid, Made: new(upload.Allowance)}
+		must(t, grid.Made.Spend(g.Admin.ID, 1<<30-3*16*kib))
+		hold(t, edge{"attachments in what is left", 3, "1 GiB an hour", counted(0, func(int) error {
+			return only(grid.WriteLooks(t.Context(), world.Looks{Attachments: []*prim.Object{box(g.Admin.ID)}}))
+		})})
+	})
+}
+
+func TestPicturesInADrawing(t *testing.T) {
+	t.Parallel()
+	drawn := func(pictures, width, size int) error {
+		var file bytes.Buffer
+		must(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, width, 2048))))
+		file.Write(make([]byte, max(size-file.Len(), 0)))
+		order, files := drawing.NewOrder("64", 255), fstest.MapFS{}
+		for i := range pictures {
+			order.Commands += fmt.Sprintf("Image 9,9,http://a.example/%d;", i)
+			files[fmt.Sprint(i)] = &fstest.MapFile{Data: file.Bytes()}
+		}
+		return only(drawing.NewEasel(&http.Client{Transport: http.NewFileTransportFS(files)}).Draw(t.Context(), order))
+	}
+	hold(t,
+		edge{"pictures", 4, "may have 4", func(n int) error { return drawn(n, 1, 0) }},
+		edge{"columns of 2,048 pixels", 4096, "8 million pixels", func(n int) error { return drawn(1, n, 0) }},
+		edge{"bytes", 4 * mib, "4 MiB", func(n int) error { return drawn(1, 1, n) }},
+	)
 }

@@ -2,6 +2,7 @@ package limits
 
 import (
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -109,6 +111,25 @@ func TestTerrainThroughAViewer(t *testing.T) {
 	})
 }
 
+// offer posts to a capability, and returns an answer that fails or lacks what is wanted. It waits for
+// leave to send the body, since the server may refuse by the length alone, and close.
+func offer(u *e2e.User, capability, body, want string) error {
+	request := verify.Sure(http.NewRequestWithContext(u.Ctx(), http.MethodPost, u.Region().Capability(capability), strings.NewReader(body)))
+	request.Header.Set("Expect", "100-continue")
+	patient := &http.Transport{ExpectContinueTimeout: time.Minute}
+	defer patient.CloseIdleConnections()
+	response, err := patient.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if response.StatusCode != http.StatusOK || !strings.Contains(string(answer), want) {
+		return errors.New(string(answer))
+	}
+	return err
+}
+
 func TestRequests(t *testing.T) {
 	t.Parallel()
 	g := e2e.Start(t)
@@ -117,8 +138,7 @@ func TestRequests(t *testing.T) {
 	post := func(name string, request llsd.Value) error { return only(u.Post(u.Ctx(), name, request)) }
 	hold(t,
 		edge{"a capability's request", 1 * mib, "1024 KiB", func(n int) error {
-			// The server answers from the length alone, and may close before a body that it does not want is sent.
-			return only(u.Do(u.Ctx(), http.MethodPost, u.Region().Capability("FetchInventory2"), http.Header{"Expect": {"100-continue"}}, []byte(padded(n, "{", "}"))))
+			return offer(u, "FetchInventory2", padded(n, "{", "}"), "<llsd>")
 		}},
 		edge{"items in a fetch", 4096, "at most 4096", func(n int) error { return post("FetchInventory2", llsd.Map{"items": make(llsd.Array, n)}) }},
 		edge{"folders in a fetch", 4096, "at most 4096", func(n int) error {

@@ -1,6 +1,7 @@
 package hypergrid
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -39,7 +40,8 @@ type whereabouts uint8
 const (
 	unsaid whereabouts = iota // it gave no answer
 	absent
-	notComing // only a Skerry says so
+	coming // only a Skerry says this, or the next
+	notComing
 	there
 )
 
@@ -53,8 +55,8 @@ func (c *Client) locate(ctx context.Context, at stop, who agent.Session) (said w
 			"SessionID": {who.SessionID.String()},
 		}), func(body io.Reader) error { return wire.Decode(body, &answer) })
 		said = map[string]whereabouts{"true": there, "false": absent}[strings.ToLower(answer.Child("RESULT").Text)]
-		if said == absent && strings.EqualFold(answer.Child("EXPECTED").Text, "false") {
-			said = notComing
+		if said == absent {
+			said = cmp.Or(map[string]whereabouts{"true": coming, "false": notComing}[strings.ToLower(answer.Child("EXPECTED").Text)], absent)
 		}
 		return err
 	})

@@ -43,7 +43,7 @@ func (s *Service) handOver(ctx context.Context, to farRegion, who agent.Session,
 	err := s.update(asking, to, u)
 	if errors.Is(context.Cause(c.came), errReleased) {
 		return nil
-	} else if err != nil && !errors.Is(ctx.Err(), context.Canceled) && s.locate(s.life, to.stop(), who) == there {
+	} else if err != nil && !errors.Is(ctx.Err(), context.Canceled) && s.hasArrived(to.stop(), who) {
 		err = nil // only the answer was lost
 	}
 	if err != nil {
@@ -52,6 +52,17 @@ func (s *Service) handOver(ctx context.Context, to farRegion, who agent.Session,
 	}
 	contain.AfterFunc(callbackLimit, func() { c.end(nil) })
 	return nil
+}
+
+// hasArrived decides a hand-over whose answer has not come. A region that still expects the avatar is
+// first told not to, or it might take it just after saying no, and there would be two.
+func (s *Service) hasArrived(at stop, who agent.Session) bool {
+	said := s.locate(s.life, at, who)
+	if said == coming {
+		_ = s.recall(s.life, at, who, "") // which is tried again if the hand-over fails
+		said = s.locate(s.life, at, who)
+	}
+	return said == there
 }
 
 // release ends the hand-over with a secret, if that is still under way.

@@ -171,10 +171,10 @@ func (l *link) Arrived(spot atlas.Spot) {
 	g.main, g.journey, l.expected, l.settled = l, nil, nil, false
 	g.onlooker, g.farExits = false, nil
 	l.unwelcome.Store(false)
-	close(e.arrived)
-	if previous == nil && g.escort != nil {
+	if previous == nil && g.escort != nil { // first, since the other grid may ask as soon as it is answered
 		g.escort.Arrived()
 	}
+	close(e.arrived)
 	contain.Go(func() { l.settle(e, previous, spot) })
 }
 

@@ -1,7 +1,9 @@
 package hypergrid_test
 
 import (
+	"net/http"
 	"net/netip"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -88,6 +90,43 @@ func TestTheGridThatIsLeftDoesNotPullTheAvatarBack(t *testing.T) {
 		})
 		ann.GoHome()
 		verify.Equal(t, "outlines after she had set out", outlines.Load(), 0)
+	})
+}
+
+type tripper func(*http.Request) (*http.Response, error)
+
+func (trip tripper) RoundTrip(r *http.Request) (*http.Response, error) { return trip(r) }
+
+func TestAnArrivalJustAfterTheHandOverBrokeCounts(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		var asked atomic.Bool
+		next := home.Network.Transport()
+		home.Network.Intercept(t, tripper(func(r *http.Request) (*http.Response, error) {
+			switch {
+			case r.Method == http.MethodPut: // the connection breaks at this end only
+				go func() {
+					if answer, err := next.RoundTrip(r.WithContext(t.Context())); err == nil {
+						_ = answer.Body.Close()
+					}
+				}()
+				time.Sleep(100 * time.Millisecond)
+				return nil, errInjected
+			case r.URL.Path == "/friends":
+				defer asked.Store(true)
+			case strings.HasPrefix(r.URL.Path, "/agent/"): // a recall
+				time.Sleep(3 * time.Second)
+			}
+			return next.RoundTrip(r)
+		}))
+		ann, away := join(home, "Ann Ash"), home.Another()
+		home.Network.SetFilter(func(_, _ netip.AddrPort, datagram []byte) bool {
+			var p lludp.Packet
+			return p.Parse(datagram) == nil && p.ID == msg.IDCompleteAgentMovement && !asked.Load()
+		})
+		ann.GoTo(e2e.AddressOf(away))
+		time.Sleep(time.Minute)
+		verify.Equal(t, "avatars at home", home.Metric("skerry_avatars"), 0)
+		verify.Equal(t, "avatars there", away.Metric("skerry_avatars"), 1)
 	})
 }
 

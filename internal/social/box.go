@@ -25,6 +25,8 @@ const (
 	ackGrace = 2 * time.Second
 	// viewerHold outlasts any silent circuit.
 	viewerHold = 6 * time.Minute
+	// arrivalHold is short, since someone who has just left looks the same as someone who is arriving.
+	arrivalHold = 5 * time.Second
 	// ackRound is how often the acknowledged part of a backlog is crossed off.
 	ackRound = 100 * time.Millisecond
 
@@ -36,6 +38,7 @@ type row struct {
 	Letter
 	grid   hypergrid.Grid
 	heldBy string
+	hold   time.Duration // from when it is stored
 }
 
 const rowColumns = `id, origin, sent_at, body, doubt_until`
@@ -54,7 +57,7 @@ func scanRow(from store.Row) (r row, err error) {
 func put(ctx context.Context, tx store.Tx, r row) error {
 	var heldUntil int64
 	if r.heldBy != "" {
-		heldUntil = time.Now().Add(viewerHold).Unix()
+		heldUntil = time.Now().Add(r.hold).Unix()
 	}
 	_, err := tx.ExecContext(ctx, `INSERT INTO letters (`+rowColumns+`, recipient_id, sender_id, grid, due_at, held_by, held_until)
 		VALUES ($1, $2, $3, $4, 0, $5, $6, $7, 0, $8, $9)`,
@@ -98,7 +101,7 @@ func (p *Post) deliver(viewer *session.Session, l Letter) {
 			return
 		}
 		l.serial = uuid.New()
-		r := row{Letter: l, heldBy: viewer.Agent.SessionID.String()}
+		r := row{Letter: l, heldBy: viewer.Agent.SessionID.String(), hold: viewerHold}
 		if followsAbroad(l.Dialog) {
 			r.grid = hypergrid.Grid(viewer.Agent.HomeURL)
 		}

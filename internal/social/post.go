@@ -127,8 +127,8 @@ func (p *Post) Send(ctx context.Context, l Letter) (stored bool, err error) {
 	}
 	if err != nil {
 		return false, err
-	} else if r.grid != "" && p.isHere(ctx, to.ID) { // their viewer is on its way, and their home would send it back
-		r.heldBy = "arriving"
+	} else if r.grid != "" && p.isHere(ctx, to.ID) { // their viewer may be on its way, and the other grid would send it back
+		r.heldBy, r.hold = "arriving", arrivalHold
 	}
 	if err := p.config.DB.Write(ctx, func(tx store.Tx) error { return putIfRoom(ctx, tx, r) }); err != nil {
 		return false, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
@@ -117,6 +118,17 @@ func TestMessagesFollowATraveller(t *testing.T) {
 	stores(t, w.first, 1, "letters WHERE grid = ''")
 	ann = ann.again(w.first.Options(w.first.Admin))
 	ann.reads(text, "too late")
+}
+
+func TestAMessageFollowsSomeoneWhoHasOnlyJustLeft(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	ann, cat := w.ann, person{w.first.Join("Cat Cedar")}
+	stores(t, w.first, 0, "presence WHERE agent_id = $1", ann.ID)
+	lingering := agent.Session{Identity: agent.Identity{ID: ann.ID}, SessionID: ann.SessionID}
+	verify.OK(t, w.first.Server.Grid.Presence.Begin(t.Context(), lingering, w.first.Home.ID))
+	cat.write(ann.ID, text, "you forgot your hat")
+	ann.reads(text, "you forgot your hat")
 }
 
 func TestATravellerCatchesUpWithFriendsAtHome(t *testing.T) {

@@ -91,7 +91,11 @@ func (v *Viewer) endTeleport() {
 
 func (v *Viewer) takeTeleport(m *msg.TeleportFinish) {
 	info := m.Info
-	r := v.addRegion(place{info.RegionHandle, netip.AddrPortFrom(info.SimIP, info.SimPort), info.RegionSizeX})
+	to := netip.AddrPortFrom(info.SimIP, info.SimPort)
+	if tried := v.regions[to]; tried != nil && tried.Handle == info.RegionHandle && tried.heard.IsZero() {
+		tried.remove() // Firestorm starts the time-out of a failed teleport's circuit anew
+	}
+	r := v.addRegion(place{info.RegionHandle, to, info.RegionSizeX})
 	v.teleporting = true
 	r.sendHello()
 	v.moveTo(r)

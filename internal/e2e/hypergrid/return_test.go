@@ -57,19 +57,34 @@ func TestAViewerThatNeverHeardTheFarewellCanComeBack(t *testing.T) {
 	})
 }
 
+// cutOff lets the viewer hear only its own region for a time, and perhaps reach only that.
+func (u traveller) cutOff(g *e2e.Grid, length time.Duration, bothWays bool) {
+	own, ends, viewerAddr := u.Region().Addr, time.Now().Add(length), netip.AddrPort{}
+	g.Network.SetFilter(func(from, to netip.AddrPort, _ []byte) bool {
+		if to == own {
+			viewerAddr = from
+		}
+		return from != own && to != own && (to == viewerAddr || bothWays) && time.Now().Before(ends)
+	})
+}
+
+func TestASecondTryOutlivesTheCircuitOfTheFirst(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		ann, away := join(home, "Ann Ash"), e2e.AddressOf(home.Another())
+		ann.cutOff(home, 56*time.Second, true)
+		contains(t, "the first try", ann.TryGoTo(away), "did not see your viewer arrive")
+		time.Sleep(25 * time.Second)
+		ann.cutOff(home, 15*time.Second, false)
+		ann.GoTo(away)
+	})
+}
+
 func TestTheGridThatIsLeftOutwaitsAnOutageAtTheNext(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
 		ann := traveller{home.Login(home.Admin, func(o *viewer.Options) { o.Patience = 2 * time.Minute })}
 		handle, err := ann.FindRegion(ann.Ctx(), e2e.AddressOf(home.Another()))
 		ann.Must(err)
-		own, ends := ann.Region().Addr, time.Now().Add(55*time.Second)
-		var viewerAddr netip.AddrPort
-		home.Network.SetFilter(func(from, to netip.AddrPort, _ []byte) bool {
-			if to == own {
-				viewerAddr = from
-			}
-			return from != own && to == viewerAddr && time.Now().Before(ends)
-		})
+		ann.cutOff(home, 55*time.Second, false)
 		ann.Must(ann.Teleport(t.Context(), handle, ann.beside()))
 	})
 }

@@ -56,6 +56,7 @@ func Compile(source string) (*vm.Program, Errors) {
 		})
 		return nil, c.errors
 	}
+	pack(c.program)
 	return c.program, nil
 }
 

@@ -1,8 +1,6 @@
 package compiler
 
 import (
-	"slices"
-
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/script/syntax"
 	"github.com/skerry-grid/skerry/region/script/vm"
@@ -59,8 +57,6 @@ func (f *function) body() {
 // finish ends the code with a return, so that no instruction runs off its end.
 func (f *function) finish() {
 	f.emit(vm.Return, 0, f.zero(f.source.Result).Register, 0)
-	out := f.out
-	out.Code, out.Lines, out.Sites = slices.Clone(out.Code), slices.Clone(out.Lines), slices.Clone(out.Sites)
 }
 
 func (f *function) declare(declared *syntax.Declaration, local vm.Operand) {

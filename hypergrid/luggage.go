@@ -110,8 +110,9 @@ func (l *luggage) tend(ctx context.Context) {
 		case <-time.After(pause):
 			err = l.catchUp(ctx)
 		case flushed := <-l.flushes:
+			// Writes take turns, so an empty one waits for any that the world has already shown.
 			l.revision = 0
-			err = l.catchUp(ctx)
+			err = errors.Join(l.service.config.DB.Write(ctx, func(store.Tx) error { return nil }), l.catchUp(ctx))
 			close(flushed)
 		case <-l.leaving:
 			if err := l.close(ctx); err != nil {

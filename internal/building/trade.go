@@ -63,6 +63,11 @@ func (s *Service) trade(ctx context.Context, r *region.Region, work func(*trade)
 // refused, since the world acts on the change at once.
 func (t *trade) inWorld(work func(*region.Tx) (undo func(*region.Tx), err error)) error {
 	err := t.region.Call(t.ctx, func(tx *region.Tx) error {
+		for _, spent := range t.change.Removed { // a visitor's home would not hear of it, and would keep the item
+			if owner := tx.Avatar(spent.Permissions.OwnerID); owner != nil && owner.Departing() {
+				return errLeaving
+			}
+		}
 		undo, err := work(tx)
 		if err == nil {
 			t.undo, t.edits = undo, tx.TakeObjectEdits()

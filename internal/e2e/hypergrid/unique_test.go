@@ -12,7 +12,9 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
+	"github.com/skerry-grid/skerry/region"
 )
 
 // unique makes an object that its owner cannot copy.
@@ -106,4 +108,20 @@ func TestWhatAVisitorUsesUpDoesNotComeAgainFromAHomeThatNeverDeletes(t *testing.
 	away.Restart()
 	mona = m.visits(away, with(m.resident(away), document{"agent_id": agent["agent_id"]}))
 	verify.Equal(t, "items on her next visit", len(mona.lists(m.suitcase)), 0)
+}
+
+func TestWhatCannotBeCopiedIsNotRezzedByOneWhoIsLeaving(t *testing.T) {
+	t.Parallel()
+	home, away := sandbox(t), sandbox(t)
+	ann := join(home, "Ann Ash")
+	item := ann.unique(home, ann.suitcase())
+	ann.GoTo(e2e.AddressOf(away))
+	ann.Eventually("her suitcase has come", func() bool { return itemsFor(t, away, item) == 1 })
+	away.InRegion(away.Home, func(tx *region.Tx) error {
+		tx.Halt(tx.Avatar(ann.ID))
+		return nil
+	})
+	ann.Send(viewer.Rezzing(item.ID, ann.beside()))
+	ann.Alerted("while you are leaving")
+	verify.Equal(t, "her items", itemsFor(t, away, item), 1)
 }

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skerry-grid/skerry/internal/verify/property"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -75,7 +76,7 @@ func checkSurvives(t interface{ Fatalf(string, ...any) }, sent *Packet) {
 
 func TestPacketSurvivesTheWire(t *testing.T) {
 	ids := slices.Collect(msg.IDs())
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		p := Packet{
 			Sequence: rapid.Uint32().Draw(t, "sequence"), ID: rapid.SampledFrom(ids).Draw(t, "id"),
 			Acks: rapid.SliceOfN(rapid.Uint32(), 0, 255).Draw(t, "acks"),
@@ -98,7 +99,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestHistoryAgreesWithASetAcrossTheWrap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		front := rapid.Uint32Range(sequenceMask-3*historyLength, sequenceMask).Draw(t, "start")
 		h, set := history{newest: front}, map[uint32]bool{}
 		for _, step := range rapid.SliceOf(rapid.OneOf(rapid.IntRange(-3, 3), rapid.IntRange(1-historyLength, 2*historyLength))).Draw(t, "steps") {

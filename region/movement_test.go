@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/regiontest"
 	"github.com/skerry-grid/skerry/region/terrain"
@@ -144,7 +145,7 @@ func TestOnlyAnExitLeadsOverTheBorder(t *testing.T) {
 func TestViewersCanFollowAnyWalk(t *testing.T) {
 	const keys = region.ControlForward | region.ControlBack | region.ControlLeft | region.ControlRight |
 		region.ControlUp | region.ControlDown | region.ControlFly | region.ControlStop
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		w := newWalker(rapid.Float32Range(1, 255).Draw(t, "x"), rapid.Float32Range(1, 255).Draw(t, "y"))
 		var told region.Motion
 		var age, worstGuess, deepest float32

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func add(t *testing.T, d *atlas.Directory, name string, x, y, size uint32) atlas.Region {
@@ -72,7 +73,7 @@ func TestPlacedRegionsTouchAndNeverOverlap(t *testing.T) {
 		along := func(p, q uint32) int { return max(int(p)-int(q+b.Cells()), int(q)-int(p+a.Cells())) }
 		return max(along(a.X, b.X), along(a.Y, b.Y))
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		_ = db.Write(ctx, func(tx store.Tx) error {
 			var placed []atlas.Region
 			for i, cells := range rapid.SliceOfN(rapid.Uint32Range(1, 16), 2, 8).Draw(t, "sizes") {

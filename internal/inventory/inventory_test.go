@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func only(rights permission.Mask) func(*inventory.Item) {
@@ -123,7 +124,7 @@ func TestFullInventoryTakesNoMore(t *testing.T) {
 func TestAnyRequestsKeepTheTreeSound(t *testing.T) {
 	db, ctx := storetest.Open(t), t.Context()
 	ann, undo := inventorytest.New(t, db), errors.New("undo")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		err := db.Write(ctx, func(tx store.Tx) error {
 			e := inventory.Edit(tx, ann.ID)
 			before := listAll(t, tx, ann.ID)

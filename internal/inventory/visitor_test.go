@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func TestAnyTreeFromAbroadIsStoredSoundly(t *testing.T) {
@@ -26,7 +27,7 @@ func TestAnyTreeFromAbroadIsStoredSoundly(t *testing.T) {
 	}
 	ids := rapid.SampledFrom([]uuid.UUID{uuid.New(), uuid.New(), uuid.New(), uuid.New(), ours.Folders[0].ID, ours.Items[0].ID})
 	types := rapid.SampledFrom([]inventory.FolderType{inventory.Root, inventory.Plain, inventory.Trash, inventory.Suitcase, 99})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var tree inventory.Tree
 		for range rapid.IntRange(0, 6).Draw(t, "entries") {
 			item := inventory.NewItem(visitor, asset.Texture, uuid.New(), "Item")

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 const someID = "d7f4aeca-88f1-42a1-b385-b9db18abb255"
@@ -50,7 +51,7 @@ func drawValue(t *rapid.T, depth int) llsd.Value {
 }
 
 func TestEveryFormKeepsEveryValue(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want := llsd.Array{drawValue(t, 3), drawValue(t, 3), drawValue(t, 3)}
 		for name, write := range forms {
 			if got, err := llsd.Parse(write(want)); err != nil || !reflect.DeepEqual(got, want) {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/google/uuid"
 	"pgregory.net/rapid"
+
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 var ann, bob, cat = uuid.UUID{1}, uuid.UUID{2}, uuid.UUID{3}
@@ -66,7 +68,7 @@ func TestRightsWithheldOnTheWayStayWithheld(t *testing.T) {
 
 func TestNoRequestWidensBase(t *testing.T) {
 	mask := rapid.Custom(func(t *rapid.T) Mask { return Mask(rapid.Uint32Range(0, 127).Draw(t, "bits") << 13) })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		set := Set{CreatorID: ann, OwnerID: ann}
 		set.Masks = Masks{mask.Draw(t, "b"), mask.Draw(t, "o"), mask.Draw(t, "g"), mask.Draw(t, "e"), mask.Draw(t, "n")}.Normal()
 		for range 20 {

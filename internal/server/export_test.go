@@ -22,4 +22,8 @@ func (s *Server) Every(trouble string, work func(context.Context) error) {
 	s.every(time.Second, trouble, work)
 }
 
-func (s *Server) SeeClockJump(by time.Duration) error { return s.clock.look(s.life, by) }
+// ClockWatch returns a second watch, which is told the skew, since the server's own runs meanwhile.
+func (s *Server) ClockWatch() func(skew time.Duration) error {
+	watch := &clockWatch{server: s, jumps: s.clock.jumps}
+	return func(skew time.Duration) error { return watch.look(s.life, skew) }
+}

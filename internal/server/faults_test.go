@@ -123,13 +123,14 @@ func TestAClockThatJumpsNeitherProlongsAPassNorShortensAQuarantine(t *testing.T)
 		time.Sleep(time.Second)
 
 		// The clock itself cannot be set, so what was stored is moved the other way.
+		seeSkew := g.ClockWatch()
 		verify.OK(t, db.Exec(ctx, "UPDATE asset_quarantine SET since = since - $1", jump.Seconds()))
-		verify.OK(t, g.SeeClockJump(jump))
+		verify.OK(t, seeSkew(jump))
 		if cases, err := audit.Unused(ctx, db); len(cases) != 1 || cases[0].Verdict != audit.Wait {
 			t.Errorf("the verdicts are %v, %v", cases, err)
 		}
 		verify.OK(t, db.Exec(ctx, "UPDATE passes SET expires_at = expires_at + $1", jump.Seconds()))
-		verify.OK(t, g.SeeClockJump(0))
+		verify.OK(t, seeSkew(0))
 		if g.Metric("skerry_clock_jumps_total") != 2 || !g.DoctorSays("The clock jumped") {
 			t.Error("the operator is not told")
 		}

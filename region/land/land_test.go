@@ -14,6 +14,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 	"github.com/skerry-grid/skerry/region/environment"
 )
 
@@ -154,7 +155,7 @@ func record(l *Land, except uuid.UUID) string {
 }
 
 func TestParcelsAlwaysTileTheRegion(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		l := settled(t)
 		for range 12 {
 			before := record(l, uuid.Nil)
@@ -196,7 +197,7 @@ func areaOf(l *Land, who agent.Identity) (area int32) {
 }
 
 func TestNobodyChangesWhatIsNotTheirs(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		l := settled(t)
 		for range 12 {
 			who := rapid.SampledFrom([]agent.Identity{tenant, tenant, stranger, impostor}).Draw(t, "who")

@@ -9,6 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 	"pgregory.net/rapid"
+
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func drawVector(t *rapid.T, low, high float32) mgl32.Vec3 {
@@ -24,7 +26,7 @@ func drawObject(t *rapid.T) *Object {
 }
 
 func TestLinkingAndUnlinkingMoveNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		objects := rapid.SliceOfN(rapid.Custom(drawObject), 2, 6).Draw(t, "objects")
 		before := map[*Prim]Object{}
 		for _, o := range objects {
@@ -48,7 +50,7 @@ func TestLinkingAndUnlinkingMoveNothing(t *testing.T) {
 }
 
 func TestIndexAgreesWithASearchOfEverything(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var index Index
 		objects := rapid.SliceOfN(rapid.Custom(drawObject), 3, 30).Draw(t, "objects")
 		for _, o := range objects {
@@ -68,7 +70,7 @@ func TestIndexAgreesWithASearchOfEverything(t *testing.T) {
 }
 
 func TestFacesSurvivePacking(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		faces, _ := plywood.Faces()
 		for _, i := range rapid.SliceOf(rapid.IntRange(0, MaxFaces-1)).Draw(t, "faces") {
 			n := rapid.Uint8Range(0, 3).Draw(t, "look")

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func TestOperatorsAndCasts(t *testing.T) {
@@ -74,7 +76,7 @@ func TestCompiledArithmeticAgreesWithAModel(t *testing.T) {
 		"+": func(a, b int32) int32 { return a + b }, "-": func(a, b int32) int32 { return a - b },
 		"*": func(a, b int32) int32 { return a * b }, "^": func(a, b int32) int32 { return a ^ b },
 	}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		variables := map[string]int32{"local": 3, "other": -5, "global": 7}
 		var build func(depth int) (string, int32)
 		build = func(depth int) (string, int32) {
@@ -144,7 +146,7 @@ func TestGarbageAndSharedValuesDoNotCountAsMemory(t *testing.T) {
 // Lists that share an array, edits that are made in place, and moves out of the nursery must never show.
 func TestListsBehaveAsValues(t *testing.T) {
 	names := []string{"local", "other", "global"}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		model, body, next := map[string][]int{}, "", 0
 		for range rapid.IntRange(1, 40).Draw(rt, "steps") {
 			to, from := rapid.SampledFrom(names).Draw(rt, "to"), rapid.SampledFrom(names).Draw(rt, "from")

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skerry-grid/skerry/internal/verify/property"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 )
 
@@ -59,7 +60,7 @@ func TestStrings(t *testing.T) {
 }
 
 func TestIndicesCountCharacters(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		runs := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "B|", "é", "€", "0123456789abcdefghijklmnopqrstuv"}), 1, 12).Draw(rt, "text")
 		text := strings.Join(runs, "")
 		letters := []rune(text)
@@ -146,7 +147,7 @@ func sampleArguments(rt *rapid.T, f *lsl.Function) (args []string) {
 }
 
 func TestNoArgumentsBreakAFunction(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		for _, f := range lsl.Functions() {
 			if !Has(f) || f.Name == "llResetScript" {
 				continue

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skerry-grid/skerry/internal/verify/property"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/script/stdlib"
 	"github.com/skerry-grid/skerry/region/script/vm"
@@ -71,7 +72,7 @@ func TestWhatFitsInSecondLifeFits(t *testing.T) {
 
 // The nursery is wiped after each turn, so a value that stayed in it would read as zeros.
 func TestResultsOutlastTheNursery(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		for _, f := range lsl.Functions() {
 			if !stdlib.Library().Has(f) || f.Result != lsl.TypeList && !f.Result.IsText() {
 				continue

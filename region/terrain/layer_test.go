@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 // layerReader decodes by the format's definition and shares nothing with the encoder.
@@ -104,7 +106,7 @@ func TestLayersCarryTheIsland(t *testing.T) {
 }
 
 func TestAnyPatchFitsAndSurvives(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		spread := rapid.SampledFrom([]float32{0, 1, 50, MaxHeight - MinHeight}).Draw(t, "spread")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		cliff := rapid.IntRange(0, 255).Draw(t, "cliff")

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 var side = new(big.Int).Lsh(big.NewInt(1), 128)
@@ -39,7 +41,7 @@ func plus(a, b *big.Int) *big.Int  { return new(big.Int).Add(a, b) }
 func minus(a, b *big.Int) *big.Int { return new(big.Int).Sub(a, b) }
 
 func TestPredicatesAreExact(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for range 20 {
 			origin := points.Draw(t, "origin")
 			var ways [3]Vector
@@ -103,7 +105,7 @@ func TestRing(t *testing.T) {
 
 // Greedy routing rests on this: if anyone is nearer to a target than we are, one of the ring is.
 func TestTheRingLeadsTowardsAnyone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		near := rapid.Custom(func(t *rapid.T) Point {
 			return AtCell(uint16(rapid.IntRange(-4, 4).Draw(t, "x")), uint16(rapid.IntRange(-4, 4).Draw(t, "y")))
 		})

@@ -19,6 +19,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset/format/formattest"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func TestSoundAssetsPassAndHalvesDoNot(t *testing.T) {
@@ -100,7 +101,7 @@ func TestOtherPeoplesAssetsPass(t *testing.T) {
 }
 
 func TestNotecardsComeBackAsWritten(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		card := format.Notecard{Text: rapid.OneOf(rapid.String(), rapid.Just("\nText length 1\n\tinv_item\t0\n")).Draw(t, "text")}
 		for range rapid.IntRange(0, 3).Draw(t, "items") {
 			name := strings.TrimSpace(inventory.CleanText(rapid.String().Draw(t, "name")))

@@ -9,10 +9,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
+
+	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
 func TestStoredValuesComeBackExactly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f, text := rapid.Float32().Draw(t, "float"), rapid.String().Draw(t, "text")
 		v := mgl32.Vec3{f, float32(math.Inf(-1)), 0}
 		for _, value := range []Value{
@@ -28,7 +30,7 @@ func TestStoredValuesComeBackExactly(t *testing.T) {
 }
 
 func TestGrowingInPlaceNeverChangesAnotherList(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		lists, models := []List{nil}, []List{nil}
 		for i := range int32(30) {
 			from := rapid.IntRange(0, len(lists)-1).Draw(t, "list")
@@ -57,7 +59,7 @@ func TestTheTablesAreWellFormed(t *testing.T) {
 }
 
 func TestTheShortWaysWithNumbersAgreeWithGo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`-?[0-9]{1,8}(\.[0-9]{0,8})?(e-?[0-9])?`).Draw(t, "text")
 		if want, _ := strconv.ParseFloat(text, 32); math.Float32bits(ParseFloat(text+", 1")) != math.Float32bits(float32(want)) {
 			t.Fatalf("%s gave %v", text, ParseFloat(text))
@@ -65,8 +67,8 @@ func TestTheShortWaysWithNumbersAgreeWithGo(t *testing.T) {
 		if i := rapid.Int32().Draw(t, "integer"); Integer(i).String() != fmt.Sprint(i) {
 			t.Fatalf("%d gave %v", i, Integer(i))
 		}
-		// Such a number has no digit to lose in either rounding.
-		x := float64(rapid.IntRange(-9999, 9999).Draw(t, "digits")) * math.Pow10(rapid.IntRange(-6, 30).Draw(t, "exponent"))
+		// Such a number has no digit to lose in either rounding. From 8.4 up, a float may lack the seventh.
+		x := float64(rapid.OneOf(rapid.IntRange(-8300, -1000), rapid.IntRange(-8, 8), rapid.IntRange(1000, 8300)).Draw(t, "digits")) * math.Pow10(rapid.IntRange(-6, 30).Draw(t, "exponent"))
 		shown := Float(float32(x)).String()
 		if back, _ := strconv.ParseFloat(shown, 64); math.Abs(back-x) > 1e-12*math.Abs(x) || shown[len(shown)-7] != '.' {
 			t.Fatalf("%v gave %s", x, shown)
@@ -75,7 +77,7 @@ func TestTheShortWaysWithNumbersAgreeWithGo(t *testing.T) {
 }
 
 func TestTheShortWayToASignificandAgreesWithTheLong(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		x := float64(rapid.Float32Range(0, 2e7).Draw(t, "x"))
 		digits, exponent := significand(x)
 		got, _ := strconv.ParseFloat(fmt.Sprint(digits, "e", exponent), 64)

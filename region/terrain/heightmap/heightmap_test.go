@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/skerry-grid/skerry/internal/verify/property"
 	"github.com/skerry-grid/skerry/region/terrain"
 )
 
@@ -38,7 +39,7 @@ func TestEachFormatHasNorthWhereOpenSimulatorDoes(t *testing.T) {
 }
 
 func TestHeightsComeBackAsNearAsTheFormatAllows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		m := Map{3, rapid.SliceOfN(rapid.Float32Range(0, whiteHeight), 9, 9).Draw(t, "heights")}
 		for tolerance, format := range map[float64]Format{0: R32, 0.002: picture, 0.1: Raw} {
 			back, err := format.Decode(format.Encode(m))

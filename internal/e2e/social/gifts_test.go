@@ -115,10 +115,7 @@ func TestAGiftNeedsNoFriendship(t *testing.T) {
 	verify.Equal(t, "a gift that its grid does not confirm", s.addsItem(ann, asset.Notecard, suitcase), false)
 
 	ann.leave()
-	box := uuid.New()
-	bob.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: box, ParentID: bob.Login.Folder(int(inventory.Root)), Type: -1, Name: "box"}})
-	bob.makes("inside", box)
-	bob.givesThe(ann.ID, asset.Folder, box, "box")
+	bob.givesBox(ann.ID)
 	stores(t, w.first, 1, "inventory_gifts WHERE name = 'box' AND giver_id = $1", bob.ID)
 	ann = ann.again(w.first.Options(w.first.Admin))
 	_, offer := ann.reads(gift, "box")
@@ -176,4 +173,13 @@ func TestAStrangersGiftThatIsRefusedWaits(t *testing.T) {
 
 	ann.GoTo(w.there())
 	ann.receives("after 20 gifts")
+}
+
+// givesBox gives a folder "box" that holds an item "inside".
+func (p person) givesBox(to uuid.UUID) {
+	p.T.Helper()
+	box := uuid.New()
+	p.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: box, ParentID: p.Login.Folder(int(inventory.Root)), Type: -1, Name: "box"}})
+	p.makes("inside", box)
+	p.givesThe(to, asset.Folder, box, "box")
 }

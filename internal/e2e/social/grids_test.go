@@ -5,10 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/skerry-grid/skerry/internal/agent"
-	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
@@ -191,10 +188,7 @@ func TestGiftsBetweenGrids(t *testing.T) {
 	ann.reads(giftAccepted, "recipe")
 
 	ann.leave()
-	box := uuid.New()
-	bob.Send(&msg.CreateInventoryFolder{FolderData: msg.CreateInventoryFolderFolderData{FolderID: box, ParentID: bob.Login.Folder(int(inventory.Root)), Type: -1, Name: "box"}})
-	bob.makes("inside", box)
-	bob.givesThe(ann.ID, asset.Folder, box, "box")
+	bob.givesBox(ann.ID)
 	stores(t, w.first, 1, "inventory_gifts WHERE recipient_id = $1", ann.ID)
 	ann = ann.again(w.first.Options(w.first.Admin))
 	_, offer := ann.reads(gift, "box")

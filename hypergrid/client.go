@@ -91,11 +91,12 @@ func (c *Client) do(ctx context.Context, s step, at string, work func(context.Co
 		return nil
 	}
 	grid, _ := ParseAddress(at) // the rest of the URL may hold a key
+	refusal := agent.Refusef("The grid %s did not %s: %s.", grid.Grid.Host(), s.words, cause(err))
 	if withURL, hasURL := errors.AsType[*url.Error](err); hasURL {
 		err = withURL.Err
 	}
 	slog.Debug("a call to another grid failed", "grid", grid.Grid, "step", s.label, "error", err)
-	return errors.Join(agent.Refusef("The grid %s did not %s: %s.", grid.Grid.Host(), s.words, cause(err)), err)
+	return errors.Join(refusal, err)
 }
 
 func cause(err error) string {
@@ -103,7 +104,8 @@ func cause(err error) string {
 	status, isStatus := errors.AsType[xmlrpc.StatusError](err)
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unnamed := errors.AsType[*net.DNSError](err)
-	_, unreachable := errors.AsType[*net.OpError](err)
+	_, disconnected := errors.AsType[*net.OpError](err)
+	call, unanswered := errors.AsType[*url.Error](err) // a grid that stops hangs up in several ways
 	switch {
 	case isDeclined:
 		return strings.TrimRight(wire.Line(string(no), maxReason), ".")
@@ -117,7 +119,7 @@ func cause(err error) string {
 		return "its certificate is not valid"
 	case unnamed:
 		return "its host name is unknown"
-	case unreachable:
+	case disconnected, unanswered && call.Op != "parse":
 		return "it cannot be reached"
 	}
 	return "its answer makes no sense"

@@ -62,7 +62,7 @@ func TestABadGridLeavesTheTravellerInPlace(t *testing.T) {
 		tamper tampering
 		words  string
 	}{
-		{hangUp, "describe the region"},
+		{hangUp, "describe the region: it cannot be reached"},
 		{answerAll(http.StatusOK, "<html>Under construction</html>"), "describe the region: its answer makes no sense"},
 		{answerAll(http.StatusOK, strings.Repeat("<value><array><data>", 100_000)), "describe the region: its answer makes no sense"},
 		{m.lieAboutRegion("size_x", "100"), "describe the region: its answer makes no sense"},

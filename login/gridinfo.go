@@ -13,6 +13,7 @@ type Pages struct {
 	Help     string `xml:"help,omitempty"`
 	SignUp   string `xml:"register,omitempty"`
 	Password string `xml:"password,omitempty"`
+	Search   string `xml:"search,omitempty"`
 }
 
 type gridInfo struct {

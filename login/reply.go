@@ -31,6 +31,7 @@ type reply struct {
 	RegionAccess    string `xmlrpc:"agent_region_access"`
 	Now             int    `xmlrpc:"seconds_since_epoch"`
 	MapServerURL    string `xmlrpc:"map-server-url"`
+	SearchURL       string `xmlrpc:"search,omitempty"`
 	MaxGroups       int    `xmlrpc:"max-agent-groups"`
 	Home            string `xmlrpc:"home,omitempty"`
 
@@ -81,15 +82,19 @@ type loginFlags struct {
 
 // newReply fills in all that does not depend on where the agent starts.
 func (s *Service) newReply(ctx context.Context, session agent.Session) (*reply, error) {
+	now, summerTime := time.Now(), "N"
+	if now.In(agent.Pacific()).IsDST() { // a viewer does not work this out for its clock
+		summerTime = "Y"
+	}
 	r := &reply{
 		Login: "true", Message: s.config.Welcome,
 		AgentID: session.ID.String(), FirstName: session.First, LastName: session.Last,
 		SessionID: session.SessionID.String(), SecureSessionID: session.SecureSessionID.String(),
 		CircuitCode: int(session.CircuitCode),
 		Access:      "M", AccessMax: "A", RegionAccess: "A",
-		Now: int(time.Now().Unix()), MaxGroups: group.MaxGroups, MapServerURL: s.config.MapAddress(session),
+		Now: int(now.Unix()), MaxGroups: group.MaxGroups, MapServerURL: s.config.MapAddress(session), SearchURL: s.config.Pages.Search,
 		// An account is dressed when it is made, so a viewer must never take its first-login path.
-		Flags: []loginFlags{{EverLoggedIn: "Y", DaylightSavings: "N", Gendered: "Y", Stipend: "N"}},
+		Flags: []loginFlags{{EverLoggedIn: "Y", DaylightSavings: summerTime, Gendered: "Y", Stipend: "N"}},
 	}
 	var err error
 	r.Friends, err = s.config.Friends(ctx, session.ID)

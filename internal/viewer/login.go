@@ -47,6 +47,7 @@ type LoginReply struct {
 	Home            string `xmlrpc:"home"`
 	StartLocation   string `xmlrpc:"start_location"`
 	MapServerURL    string `xmlrpc:"map-server-url"`
+	SearchURL       string `xmlrpc:"search"`
 	MaxGroups       int    `xmlrpc:"max-agent-groups"`
 
 	SimIP       string `xmlrpc:"sim_ip"`
@@ -56,6 +57,9 @@ type LoginReply struct {
 	RegionY     int    `xmlrpc:"region_y"`
 	RegionSizeX int    `xmlrpc:"region_size_x"`
 
+	Flags []struct {
+		DaylightSavings string `xmlrpc:"daylight_savings"`
+	} `xmlrpc:"login-flags"`
 	Root            []SkeletonFolder `xmlrpc:"inventory-root"`
 	Skeleton        []SkeletonFolder `xmlrpc:"inventory-skeleton"`
 	LibraryRoot     []SkeletonFolder `xmlrpc:"inventory-lib-root"`

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
-	"github.com/skerry-grid/skerry/internal/sharedmap"
 )
 
 const (
@@ -54,14 +53,8 @@ func showMap(v *visit) (err error) {
 	if c.Own, err = v.ownPlaces(); err != nil {
 		return err
 	}
-	sightings, err := sharedmap.Store{DB: v.grid.DB}.Sightings(v.ctx)
-	if err != nil {
+	if c.Others, err = v.neighbours(); err != nil {
 		return err
-	}
-	for _, s := range sightings {
-		if s.Problem == "" {
-			c.Others = append(c.Others, place{atlas.Region{Name: s.Name, Cell: s.Cell, Size: s.Size}, s.Gatekeeper, true})
-		}
 	}
 	all := slices.Concat(c.Own, c.Others)
 	if len(c.Own) > 0 {

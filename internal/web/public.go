@@ -7,6 +7,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/sharedmap"
 )
 
 // shownRegions is how many regions the front page pictures.
@@ -39,6 +40,17 @@ func (v *visit) ownPlaces() ([]place, error) {
 	places := make([]place, len(regions))
 	for i, r := range regions {
 		places[i] = place{Region: r, Grid: v.Gatekeeper}
+	}
+	return places, err
+}
+
+// neighbours are the regions of other grids that the shared map shows.
+func (v *visit) neighbours() (places []place, err error) {
+	sightings, err := sharedmap.Store{DB: v.grid.DB}.Sightings(v.ctx)
+	for _, s := range sightings {
+		if s.Problem == "" {
+			places = append(places, place{atlas.Region{Name: s.Name, Cell: s.Cell, Size: s.Size}, s.Gatekeeper, true})
+		}
 	}
 	return places, err
 }

@@ -51,7 +51,10 @@ func New(config Config) *Site {
 // ViewerPages returns the pages that the grid at a URL names to viewers.
 func ViewerPages(gridURL string) login.Pages {
 	at := gridURL + root
-	return login.Pages{Splash: at + "splash", About: at, Help: at + "join", SignUp: at + "sign-up", Password: at + "reset"}
+	return login.Pages{
+		Splash: at + "splash", About: at, Help: at + "join", SignUp: at + "sign-up", Password: at + "reset",
+		Search: at + "search?find=[QUERY]", // given none, Firestorm sends what its user looks for to a third party
+	}
 }
 
 // A page has the actions that its forms may name as "do".
@@ -78,6 +81,7 @@ func (s *Site) pages() []page {
 		{"splash", anyone, showSplash, nil},
 		{"join", anyone, showJoin, nil},
 		{"map", anyone, showMap, nil},
+		{"search", anyone, showSearch, nil},
 		{"sign-in", anyone, showSignIn, actions{"sign-in": signIn, "sign-out": signOut}},
 		{"sign-up", anyone, showSignUp, actions{"sign-up": signUp}},
 		{"reset", anyone, showReset, actions{"reset": resetPassword}},

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 	"time"
-	_ "time/tzdata" // for the Pacific clock, on machines without zone files
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/region/script/lsl"
 	"github.com/skerry-grid/skerry/region/script/stdlib"
 	"github.com/skerry-grid/skerry/region/script/vm"
@@ -92,15 +92,9 @@ func defineTime(l *vm.Library[call]) {
 	l.Text("llGetTimestamp", func(c call) string { return utc(c).Format("2006-01-02T15:04:05.000000Z") })
 	l.Float("llGetGMTclock", func(c call) float32 { return sinceMidnight(utc(c)) })
 	for _, name := range []string{"llGetWallclock", "osGetPSTWallclock"} {
-		l.Float(name, func(c call) float32 { return sinceMidnight(c.engine.now.In(pacific())) })
+		l.Float(name, func(c call) float32 { return sinceMidnight(c.engine.now.In(agent.Pacific())) })
 	}
 }
-
-// pacific is the time that viewers show.
-var pacific = sync.OnceValue(func() *time.Location {
-	zone, _ := time.LoadLocation("America/Los_Angeles") // embedded by time/tzdata
-	return zone
-})
 
 func sinceMidnight(t time.Time) float32 {
 	hours, minutes, seconds := t.Clock()

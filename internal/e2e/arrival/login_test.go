@@ -259,3 +259,18 @@ func TestABanEndsTheSessionAndBarsTheNext(t *testing.T) {
 		g.Login(user)
 	})
 }
+
+// The fake clock begins on 1 January 2000, and California's summer time on 2 April.
+func TestAViewersClockFollowsSummerTime(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		winter := g.Join("Ann Ash")
+		winter.Must(winter.Logout(winter.Ctx()))
+		g.Stop()
+		time.Sleep(time.Until(time.Date(2000, time.April, 2, 10, 0, 0, 0, time.UTC)))
+		g.Restart()
+		if before, after := winter.Login.Flags[0], g.Join("Bob Birch").Login.Flags[0]; before.DaylightSavings != "N" || after.DaylightSavings != "Y" {
+			t.Errorf("summer time is %v in January and %v in April", before, after)
+		}
+	})
+}

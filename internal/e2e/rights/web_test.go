@@ -125,6 +125,7 @@ var publicRows = []row{
 	{"page /web/splash", nobody, given(guest, fields{}), told(newcomerName)},
 	{"page /web/join", anyone, fields{}, told(shown)},
 	{"page /web/map", anyone, fields{}, told(shown)},
+	{"page /web/search", anyone, fields{}, told(shown)},
 	{"page /web/sign-in", anyone, fields{}, told(shown)},
 	{"page /web/sign-in sign-in", owner, fields{"name": ownerName, "password": ownersPassword}, changed},
 	{"page /web/sign-in sign-out", owner, fields{"id": ownerID}, changed},

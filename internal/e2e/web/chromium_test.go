@@ -66,7 +66,7 @@ func TestInChromiumEveryPageFitsAPhoneAndADesk(t *testing.T) {
 	b.open(g.URL+"/web/sign-in").signIn(g.Admin.Name(), servertest.Password).shows("Bot N1")
 	for device, size := range map[string][2]int64{"phone": {360, 720}, "desk": {1000, 720}} {
 		b.resize(size[0], size[1])
-		for _, path := range slices.Concat([]string{"", "splash", "join", "map", "sign-in", "sign-up", "reset", "account"}, operatorPages) {
+		for _, path := range slices.Concat([]string{"", "splash", "join", "map", "search", "sign-in", "sign-up", "reset", "account"}, operatorPages) {
 			b.open(g.URL + "/web/" + path).picture(device + "-" + strings.ReplaceAll(path, "/", "-"))
 			if width := evaluate[int64](b, "document.documentElement.scrollWidth"); width > size[0] {
 				t.Errorf("%q is %d pixels wide on a %s", path, width, device)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,19 @@ func TestGridInfoLeadsToPages(t *testing.T) {
 	c.get(info.Password).says("reset link")
 	g.Join("Ann Ash")
 	c.get(g.URL).says(`id="online">1<`).lacks("Ann")
+}
+
+func TestAViewersSearchStaysOnTheGrid(t *testing.T) {
+	t.Parallel()
+	g := e2e.Start(t)
+	g.AddRegion("Émile's Harbour", 3, 0, 256)
+	address, c := g.Join("Ann Harbour").Login.SearchURL, stranger(t, g)
+	search := func(query string) page { return c.get(strings.Replace(address, "[QUERY]", url.PathEscape(query), 1)) }
+	search("").says("Home").says("Émile's Harbour")
+	search("harb ÉMILE").says("Émile's Harbour").says("hop://").lacks("Home").lacks("Ann")
+	if found := search(`"><b>`).says("No region was found"); strings.Contains(found.body, "<b>") {
+		t.Error("the query became markup")
+	}
 }
 
 func (c *client) signUp(name string, fields ...string) page {

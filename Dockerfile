@@ -1,5 +1,5 @@
 # docker build -t skerry .
-# docker run -v skerry:/data -p 9000:9000 -p 9000-9016:9000-9016/udp -e SKERRY_PUBLIC=grid.example skerry
+# docker run --stop-timeout 3600 -v skerry:/data -p 9000:9000 -p 9000-9016:9000-9016/udp -e SKERRY_PUBLIC=grid.example skerry
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./

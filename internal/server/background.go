@@ -13,8 +13,13 @@ const restartDelay = time.Second
 
 // every runs work now and at each interval, until shutdown. Trouble says what its failure means.
 func (s *Server) every(interval time.Duration, trouble string, work func(context.Context) error) {
+	s.everyUntil(s.life, interval, trouble, work)
+}
+
+// everyUntil is every for work that may end sooner, with ctx.
+func (s *Server) everyUntil(ctx context.Context, interval time.Duration, trouble string, work func(context.Context) error) {
 	s.background.Go(func() {
-		contain.Every(s.life, interval, work, func(err error) {
+		contain.Every(ctx, interval, work, func(err error) {
 			if err != nil {
 				slog.Error(trouble, "error", err)
 				s.health.troubles.Store(trouble, err)

@@ -44,8 +44,8 @@ func (s *Server) keepInTouch() {
 
 func (s *Server) beat(ctx context.Context) error {
 	err := s.cluster.Beat(ctx)
-	if errors.Is(err, cluster.ErrExpelled) && len(s.Failed) == 0 {
-		s.Failed <- err
+	if errors.Is(err, cluster.ErrExpelled) && len(s.failed) == 0 {
+		s.failed <- err
 	}
 	return err
 }

@@ -45,9 +45,8 @@ type Server struct {
 	Grid            *grid.Grid
 	Host            *host.Host
 	Backups         *backup.Shelf
-	// Failed gives the reason if the server cannot go on. The caller must then close it.
-	Failed chan error
 
+	failed   chan error // why the server cannot go on
 	config   config.Config
 	lock     io.Closer
 	dataDir  string
@@ -86,9 +85,9 @@ type Server struct {
 	background contain.Group
 }
 
-// Start serves the grid of a data folder until Close. The caller closes the grid after that.
+// Start serves the grid of a data folder until Run or Close ends it. The caller closes the grid after that.
 func Start(ctx context.Context, g *grid.Grid, dataDir string, settings config.Config, network Network) (_ *Server, err error) {
-	s := &Server{Grid: g, Failed: make(chan error, 1), config: settings, dataDir: dataDir}
+	s := &Server{Grid: g, failed: make(chan error, 1), config: settings, dataDir: dataDir}
 	if s.lock, err = grid.Lock(dataDir); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@
 x-server: &server
   build: ../..
   restart: unless-stopped
+  stop_grace_period: 1h # it does not stop while it holds changes that cannot be saved
   depends_on:
     database: {condition: service_healthy}
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/grid"
@@ -35,13 +34,6 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
 		}
 		fmt.Fprintf(c.out, "%s is ready. To log in, add this grid to your viewer: %s/\nMetrics are at %s/metrics\n",
 			settings.GridName, running.URL, running.MetricsURL)
-		select {
-		case err := <-running.Failed:
-			_ = running.Close() // it can save nothing, for the same reason
-			return err
-		case <-ctx.Done():
-			slog.Info("saving and stopping")
-			return running.Close()
-		}
+		return running.Run(ctx)
 	})
 }

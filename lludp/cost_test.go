@@ -75,6 +75,43 @@ func TestReaderGathersOnlyUnderLoad(t *testing.T) {
 	})
 }
 
+func TestACrowdGathersLongerAndCatchingUpWaitsForNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		network, stats := memnet.New(1), new(lludp.Stats)
+		socket := &countingSocket{Socket: listen(t, network.Listen)}
+		endpoint := lludp.NewEndpoint(socket, lludp.Config{Stats: stats})
+		defer endpoint.Close()
+		var peers [10]lludp.Socket
+		for i := range peers {
+			peers[i] = listen(t, network.Listen)
+		}
+		one, sent := []lludp.Datagram{{Addr: socket.Addr(), Data: []byte("junk")}}, uint64(0)
+		const ticks, datagramsInTick = 100, 33
+		for tick := range ticks {
+			for range datagramsInTick {
+				peers[sent%uint64(len(peers))].Write(one)
+				sent++
+				time.Sleep(time.Millisecond)
+			}
+			synctest.Wait()
+			if endpoint.CatchUp(); stats.DatagramsIn.Load() != sent {
+				t.Fatalf("tick %d had %d of %d datagrams", tick, stats.DatagramsIn.Load(), sent)
+			}
+		}
+		if reads := socket.reads.Load(); reads > 3*ticks/2 {
+			t.Errorf("the reader woke %d times in %d ticks", reads, ticks)
+		}
+		for range 2 { // the crowd has gone, and the ticks go on
+			time.Sleep(datagramsInTick * time.Millisecond)
+			endpoint.CatchUp()
+		}
+		peers[0].Write(one)
+		if synctest.Wait(); stats.DatagramsIn.Load() != sent+1 {
+			t.Error("a datagram waited although the endpoint was quiet")
+		}
+	})
+}
+
 // FuzzCircuit feeds an open circuit any datagrams, after which it must still close cleanly.
 func FuzzCircuit(f *testing.F) {
 	f.Add([]byte("\x50\x00\x00\x00\x02\x00\x01\x07\x00\x00\x00\x02\x01"), []byte("\x00\x00\x00\x00\x03\x00\xff\xff\xff\xfb\x01\x03\x00\x00\x00"))

@@ -35,10 +35,11 @@ type Endpoint struct {
 	epoch     time.Time
 
 	timer      sharedTimer
+	reader     *reader
 	readerDone chan struct{}
 	closed     atomic.Bool
 
-	// Locks are taken in this order: visiting, handling, a circuit's mu, mu.
+	// Locks are taken in this order: the reader's, visiting, handling, a circuit's mu, mu.
 	visiting sync.Mutex // held while the timer runs
 	due      []*Circuit // the timer's scratch
 	handling sync.Mutex // held while Admit or a handler runs
@@ -67,7 +68,8 @@ func NewEndpoint(socket Socket, config Config) *Endpoint {
 		e.stats = new(Stats)
 	}
 	e.timer.start(e.now, e.visitCircuits)
-	go (&reader{Endpoint: e}).run()
+	e.reader = newReader(e)
+	go e.reader.run()
 	return e
 }
 

@@ -41,6 +41,8 @@ const (
 	ackDelay = 40 * time.Millisecond
 	// timerGrain is the least time between two runs of an endpoint's timer.
 	timerGrain = 20 * time.Millisecond
+	// standInPause is a little over the time between a region's ticks, which run the timer in a crowd.
+	standInPause = 40 * time.Millisecond
 
 	// peerAckDelay is how long a viewer gathers acks.
 	peerAckDelay = 100 * time.Millisecond
@@ -57,8 +59,14 @@ const (
 	circuitLinger  = 5 * time.Second
 	endpointLinger = time.Second
 
-	// After readBurst reads in quick succession, the reader lets datagrams
-	// gather for readInterval, since waking costs more than reading.
+	// After readBurst reads in quick succession, the reader lets datagrams gather for readInterval.
 	readInterval = 5 * time.Millisecond
 	readBurst    = 32
+	// What has gathered is a crowd's if its sender changes crowdTurns times. The reader then rests for
+	// about a viewer's frame. One peer that awaits each answer is not held up for that long.
+	crowdTurns = 4
+	crowdRest  = 18 * time.Millisecond
+	// CatchUp does nothing within catchUpGrain of a read, and leaves a flood to the reader.
+	catchUpGrain    = time.Millisecond
+	maxCatchUpReads = 32
 )

@@ -6,31 +6,6 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
-// A reader is the state of an endpoint's reading goroutine.
-type reader struct {
-	*Endpoint
-	packet Packet
-	ack    msg.PacketAck
-}
-
-func (r *reader) run() {
-	defer close(r.readerDone)
-	var rested time.Duration // when the reader will have its whole burst again
-	for {
-		datagrams, more, err := r.socket.Read()
-		if err != nil {
-			r.fail(err)
-			return
-		}
-		now := r.now()
-		r.receiveAll(datagrams, now)
-		if !more {
-			rested = max(rested, now) + readInterval
-			time.Sleep(rested - now - readBurst*readInterval)
-		}
-	}
-}
-
 func (r *reader) receiveAll(datagrams []Datagram, now time.Duration) {
 	r.handling.Lock()
 	defer r.handling.Unlock()

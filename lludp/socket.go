@@ -19,6 +19,8 @@ type Socket interface {
 	// over MaxDatagram may be cut, but stays over it. One goroutine reads at a
 	// time. An error is final; after Close it is net.ErrClosed.
 	Read() (datagrams []Datagram, more bool, err error)
+	// Poll is Read without the wait, and so may return nothing.
+	Poll() (datagrams []Datagram, more bool, err error)
 	// Write sends datagrams in order without waiting for the network, and
 	// returns how many the system refused. Any goroutine may call it.
 	Write(datagrams []Datagram) (refused int)
@@ -77,6 +79,9 @@ func (s *portableSocket) Read() ([]Datagram, bool, error) {
 		}
 	}
 }
+
+// Poll cannot look without waiting. Nothing gathers, since the reader of such a socket never rests.
+func (s *portableSocket) Poll() ([]Datagram, bool, error) { return nil, false, nil }
 
 func (s *portableSocket) Write(datagrams []Datagram) (refused int) {
 	for _, d := range datagrams {

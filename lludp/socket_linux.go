@@ -93,9 +93,12 @@ func epollReady(epoll uintptr) bool {
 
 func (s *linuxSocket) Read() ([]Datagram, bool, error) {
 	for {
-		datagrams, more, err := s.readOrArm()
+		datagrams, more, err := s.Poll()
 		if err != nil || len(datagrams) > 0 {
 			return datagrams, more, err
+		}
+		if err := s.arm(); err != nil {
+			return nil, false, err
 		}
 		if s.waiting.Read(s.poll) != nil {
 			return nil, false, net.ErrClosed
@@ -103,16 +106,23 @@ func (s *linuxSocket) Read() ([]Datagram, bool, error) {
 	}
 }
 
-func (s *linuxSocket) readOrArm() ([]Datagram, bool, error) {
+func (s *linuxSocket) Poll() ([]Datagram, bool, error) {
 	s.closing.RLock()
 	defer s.closing.RUnlock()
 	if s.fd < 0 {
 		return nil, false, net.ErrClosed
 	}
-	if datagrams, more := s.in.receive(s.fd); len(datagrams) > 0 {
-		return datagrams, more, nil
+	datagrams, more := s.in.receive(s.fd)
+	return datagrams, more, nil
+}
+
+func (s *linuxSocket) arm() error {
+	s.closing.RLock()
+	defer s.closing.RUnlock()
+	if s.fd < 0 {
+		return net.ErrClosed
 	}
-	return nil, false, unix.EpollCtl(s.epollFD, unix.EPOLL_CTL_MOD, s.fd, &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLONESHOT})
+	return unix.EpollCtl(s.epollFD, unix.EPOLL_CTL_MOD, s.fd, &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLONESHOT})
 }
 
 func (s *linuxSocket) Write(datagrams []Datagram) (refused int) {

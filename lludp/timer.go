@@ -7,7 +7,7 @@ import (
 )
 
 // A sharedTimer runs one function by the earliest time that anybody asks for,
-// but not twice within timerGrain. Unasked, it does not run.
+// but does not fire twice within timerGrain. Unasked, it does not run.
 type sharedTimer struct {
 	now func() time.Duration
 	run func()
@@ -17,6 +17,7 @@ type sharedTimer struct {
 	mu      sync.Mutex
 	timer   *time.Timer
 	lastRun time.Duration
+	pause   time.Duration // from lastRun, before the timer may fire
 	stopped bool
 }
 
@@ -33,7 +34,7 @@ func (t *sharedTimer) runBy(when time.Duration) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if when = max(when, t.lastRun+timerGrain); int64(when) < t.next.Load() && !t.stopped {
+	if when = max(when, t.lastRun+t.pause); int64(when) < t.next.Load() && !t.stopped {
 		t.next.Store(int64(when))
 		t.timer.Reset(when - t.now())
 	}
@@ -41,10 +42,27 @@ func (t *sharedTimer) runBy(when time.Duration) {
 
 func (t *sharedTimer) fire() {
 	t.mu.Lock()
-	t.lastRun = t.now()
-	t.next.Store(int64(never))
+	t.begin(timerGrain)
 	t.mu.Unlock()
 	t.run()
+}
+
+// standIn runs the function on the caller's goroutine, which is expected back within standInPause.
+func (t *sharedTimer) standIn() {
+	t.mu.Lock()
+	if t.now()-t.lastRun < timerGrain && t.pause == standInPause {
+		t.mu.Unlock()
+		return
+	}
+	t.timer.Stop()
+	t.begin(standInPause)
+	t.mu.Unlock()
+	t.run()
+}
+
+func (t *sharedTimer) begin(pause time.Duration) {
+	t.lastRun, t.pause = t.now(), pause
+	t.next.Store(int64(never))
 }
 
 func (t *sharedTimer) stop() {

@@ -11,6 +11,8 @@ import (
 
 // Events are what a region announces, in its own terms. Listeners run on its goroutine.
 type Events struct {
+	// Stirring begins a tick. What is set at a helm by then counts in it.
+	Stirring Signal[struct{}]
 	// Tick follows the avatars' moves, and carries the time since the last one.
 	Tick Signal[time.Duration]
 	// Publish ends a tick. The tick's changes are complete, and are forgotten afterwards.

@@ -83,6 +83,7 @@ func (tx *Tx) tick(now time.Time) {
 	step := min(max(now.Sub(tx.now), time.Millisecond), maxStep)
 	tx.now = now
 	seconds := float32(step.Seconds())
+	tx.events.Stirring.raise(tx, struct{}{})
 	tx.apart(func() { tx.moveBodies(seconds) })
 	for _, a := range tx.roster.all {
 		tx.apart(func() { tx.move(a, seconds) })

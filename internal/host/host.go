@@ -72,6 +72,7 @@ func New(config Config, registerer prometheus.Registerer) *Host {
 		config: config, guests: map[uuid.UUID]*guest{},
 		regions: newRegions(config, registerer), ports: newPorts(config.Sockets, registerer),
 	}
+	config.Router.OnRegion = append(config.Router.OnRegion, h.ports.catchUp)
 	h.mover = travel.NewMover(h, registerer)
 	h.defineMethods(config.Cluster)
 	h.defineConvoys(config.Cluster)

@@ -14,6 +14,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
+	"github.com/skerry-grid/skerry/region"
+	"github.com/skerry-grid/skerry/region/session"
 )
 
 // keepAlive stays under the second of silence after which a viewer freezes steady walkers.
@@ -101,6 +103,15 @@ func (p *ports) reclaim(l *link) {
 		close(p.freed)
 		p.freed = make(chan struct{})
 	}
+}
+
+// catchUp has a region's ticks begin with what its viewers have sent.
+func (p *ports) catchUp(tx *region.Tx, _ *session.Hub) {
+	tx.Events().Stirring.Listen(func(*region.Tx, struct{}) {
+		for _, endpoint := range p.endpoints {
+			endpoint.CatchUp()
+		}
+	})
 }
 
 func (p *ports) number(d door) uint16 { return p.endpoints[d.port].Addr().Port() }

@@ -107,10 +107,16 @@ func (s *socket) receive(d lludp.Datagram) {
 
 func (s *socket) Read() ([]lludp.Datagram, bool, error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	for len(s.inbox) == 0 && !s.closed {
 		s.changed.Wait()
 	}
+	s.mu.Unlock()
+	return s.Poll()
+}
+
+func (s *socket) Poll() ([]lludp.Datagram, bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.closed {
 		return nil, false, net.ErrClosed
 	}

@@ -2,6 +2,9 @@ package server
 
 import (
 	"context"
+	"slices"
+
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/internal/building"
@@ -35,14 +38,17 @@ func (s *Server) surveyScripts(ctx context.Context, grant *caps.Grant, work func
 
 // showTrade tells those who are online what a move to or from the world did to their inventories.
 func (s *Server) showTrade(change building.Change) {
-	for _, folder := range change.Folders {
-		if viewer := s.Host.Session(folder.OwnerID); viewer != nil {
-			viewer.SendInventory([]inventory.Folder{folder}, nil)
+	filling := map[uuid.UUID][]inventory.Item{} // a new folder and its items are one delivery
+	for _, item := range change.Added {
+		if slices.ContainsFunc(change.Folders, func(f inventory.Folder) bool { return f.ID == item.FolderID }) {
+			filling[item.FolderID] = append(filling[item.FolderID], item)
+		} else if viewer := s.Host.Session(item.Permissions.OwnerID); viewer != nil {
+			viewer.SendItem(item, 0)
 		}
 	}
-	for _, item := range change.Added {
-		if viewer := s.Host.Session(item.Permissions.OwnerID); viewer != nil {
-			viewer.SendItem(item, 0)
+	for _, folder := range change.Folders {
+		if viewer := s.Host.Session(folder.OwnerID); viewer != nil {
+			viewer.SendInventory([]inventory.Folder{folder}, filling[folder.ID])
 		}
 	}
 	for _, item := range change.Removed {

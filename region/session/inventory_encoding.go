@@ -121,8 +121,10 @@ func (s *Session) SendInventory(folders []inventory.Folder, items []inventory.It
 	if len(folders) > 0 && len(folders)+len(items) > maxTold {
 		folders, items = folders[:1], nil
 	}
+	// "Wear clothing now" puts on what comes under the next delivery's id.
+	delivery := msg.BulkUpdateInventoryAgentData{AgentID: s.Agent.ID, TransactionID: uuid.New()}
 	for _, group := range inDatagrams(folders, items) {
-		update := &msg.BulkUpdateInventory{AgentData: msg.BulkUpdateInventoryAgentData{AgentID: s.Agent.ID}}
+		update := &msg.BulkUpdateInventory{AgentData: delivery}
 		for _, folder := range group.Folders {
 			update.FolderData = append(update.FolderData, folderBlock(folder))
 		}

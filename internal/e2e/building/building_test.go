@@ -188,12 +188,16 @@ func TestBuyingAtNoPrice(t *testing.T) {
 		}
 		buy(prim.SellCopy, 10)
 		isTold(bob, "no money")
-		for kind, assetType := range map[prim.SaleKind]int8{prim.SellCopy: 6, prim.SellContents: 7} {
-			buy(kind, 0)
-			item := e2e.Await[*msg.UpdateCreateInventoryItem](bob, nil).InventoryData[0]
-			if item.Type != assetType || item.OwnerMask != uint32(permission.Transfer|permission.Move) {
-				t.Errorf("the sale %d gave an item of type %d with the rights %#x", kind, item.Type, item.OwnerMask)
-			}
+		const rights = uint32(permission.Transfer | permission.Move)
+		buy(prim.SellCopy, 0)
+		if item := e2e.Await[*msg.UpdateCreateInventoryItem](bob, nil).InventoryData[0]; item.Type != 6 || item.OwnerMask != rights {
+			t.Errorf("the bought copy is %+v", item)
+		}
+		buy(prim.SellContents, 0)
+		// A viewer wears bought clothes only if they come with the first news, under an id.
+		if got := e2e.Await[*msg.BulkUpdateInventory](bob, nil); got.AgentData.TransactionID == uuid.Nil || len(got.FolderData) != 1 ||
+			len(got.ItemData) != 1 || got.ItemData[0].Type != 7 || got.ItemData[0].OwnerMask != rights {
+			t.Errorf("the bought contents are %+v", got)
 		}
 		buy(prim.SellOriginal, 0)
 		ann.Sees(box.FullID, func(o viewer.Object) bool { return o.OwnerID == bob.ID })

@@ -36,7 +36,9 @@ func findFolder(ctx context.Context, view inventory.View, path string) (inventor
 			return folder, err
 		}
 		named := slices.DeleteFunc(contents.Folders, func(f inventory.Folder) bool { return !strings.EqualFold(f.Name, name) })
-		if len(named) != 1 {
+		if len(named) == 0 {
+			return folder, agent.Refusef("%q has no folder called %q", folder.Name, name)
+		} else if len(named) > 1 {
 			return folder, agent.Refusef("%q has %d folders called %q", folder.Name, len(named), name)
 		}
 		folder = named[0]

@@ -5,7 +5,7 @@ package server
 import (
 	"context"
 	"errors"
-	"io"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -48,7 +48,7 @@ type Server struct {
 
 	failed   chan error // why the server cannot go on
 	config   config.Config
-	lock     io.Closer
+	lock     *grid.Hold
 	dataDir  string
 	sockets  *sockets
 	registry *prometheus.Registry
@@ -112,6 +112,9 @@ func Start(ctx context.Context, g *grid.Grid, dataDir string, settings config.Co
 	proxies, _ := settings.ProxyNetworks() // the settings have been checked
 	s.web = s.serveHTTP(s.sockets.web, publicAllotment, reach.SeeThrough(proxies, s.mux, s.registry))
 	s.monitor = s.serveHTTP(s.sockets.monitor, privateAllotment, s.monitoring())
+	if err := s.lock.Announce(s.sockets.monitor.Addr().String()); err != nil {
+		slog.Warn("skerry doctor will need --metrics", "error", err)
+	}
 	return s, nil
 }
 

@@ -28,7 +28,7 @@ func TestArchiveCommands(t *testing.T) {
 	to.fails("holds no inventory", "iar", "load", regions, "--user", "Grid Admin")
 	to.fails("--offset takes", "oar", "load", regions, "--region", "Home", "--offset", "5")
 	to.fails("--region", "oar", "save", regions)
-	to.fails(`0 folders called "Hats"`, "iar", "save", things, "--user", "Grid Admin", "--folder", "Hats")
+	to.fails(`no folder called "Hats"`, "iar", "save", things, "--user", "Grid Admin", "--folder", "Hats")
 	to.fails("the grid's own database", "oar", "save", filepath.Join(to.dir, "skerry.db"), "--all")
 	if left, _ := os.ReadDir(dir); len(left) != 2 {
 		t.Errorf("failed saves left %v", left)

@@ -23,8 +23,8 @@ func (cmd *checkCommand) Run(ctx context.Context, c *console) error {
 			for _, fault := range report.Faults {
 				fmt.Fprintln(c.out, fault)
 			}
-			_, err = fmt.Fprintf(c.out, "Checked %d assets, %d items and %d objects. They name %d assets, such as textures, that are not on this grid.\n",
-				report.Assets, report.Items, report.Objects, report.Absent)
+			_, err = fmt.Fprintf(c.out, "Checked %s, %s and %s. Assets that they name and this grid lacks, such as textures: %d.\n",
+				counted(report.Assets, "asset"), counted(report.Items, "item"), counted(report.Objects, "object"), report.Absent)
 		}
 		if len(report.Faults) > 0 {
 			return fmt.Errorf("faults found: %d; the first is that %s", len(report.Faults), report.Faults[0])

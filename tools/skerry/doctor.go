@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -15,7 +16,7 @@ import (
 
 type doctorCommand struct {
 	listFlags
-	Metrics string `placeholder:"HOST:PORT" help:"The running server's metrics address, if the settings do not give it."`
+	Metrics string `placeholder:"HOST:PORT" help:"Ask the server at this metrics address, and not the data folder's."`
 }
 
 func (cmd *doctorCommand) Run(ctx context.Context, c *console) error {
@@ -23,7 +24,7 @@ func (cmd *doctorCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	findings, err := askServer(ctx, cmp.Or(cmd.Metrics, settings.Metrics))
+	findings, err := askServer(ctx, cmp.Or(cmd.Metrics, grid.Announced(c.dataDir)))
 	if err != nil {
 		silent := doctor.Finding{Text: fmt.Sprintf("No server answers: %v.", err), Mend: "Run skerry serve, and then this again to try its ports."}
 		err = c.withGrid(ctx, func(g *grid.Grid) error {
@@ -49,6 +50,9 @@ func (cmd *doctorCommand) Run(ctx context.Context, c *console) error {
 }
 
 func askServer(ctx context.Context, metrics string) (findings []doctor.Finding, err error) {
+	if metrics == "" {
+		return nil, errors.New("none is running on this data folder")
+	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+metrics+"/doctor", nil)

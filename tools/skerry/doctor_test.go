@@ -1,25 +1,31 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/skerry-grid/skerry/internal/reach/reachtest"
 )
 
 func TestDoctorPassesAFreshGrid(t *testing.T) {
 	s := newShell(t)
 	_, metricsURL := s.serve()
-	if report := s.succeeds("", "doctor", "--metrics", strings.TrimPrefix(metricsURL, "http://")); !strings.Contains(report, "All 16 UDP ports") {
-		t.Error(report)
+	for _, command := range [][]string{{"doctor"}, {"doctor", "--metrics", strings.TrimPrefix(metricsURL, "http://")}} {
+		if report := s.succeeds("", command...); !strings.Contains(report, "All 16 UDP ports") {
+			t.Error(command, report)
+		}
 	}
+}
+
+func TestDoctorDoesNotTakeAnotherGridForThisOne(t *testing.T) {
+	_, metricsURL := newShell(t).serve()
+	t.Setenv("SKERRY_METRICS", strings.TrimPrefix(metricsURL, "http://"))
+	s := newShell(t)
+	s.succeeds("", "region", "list")
+	s.fails("none is running on this data folder", "doctor")
 }
 
 func TestDoctorExaminesAGridThatIsNotRunning(t *testing.T) {
 	s := newShell(t)
 	s.succeeds("", "region", "add", "Usual", "--at", "1000,1000")
-	t.Setenv("SKERRY_METRICS", fmt.Sprint("127.0.0.1:", reachtest.FreePort(t)))
 	s.fails("Usual lies at 1000,1000", "doctor")
 	t.Setenv("SKERRY_PUBLIC", "grid.example")
 	s.fails("listens only on 127.0.0.1", "doctor")

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image"
 	"net/http"
+	"sync"
 
 	"github.com/google/uuid"
 	"golang.org/x/image/draw"
@@ -53,8 +54,8 @@ func (m *Map) isHidden(ctx context.Context, regionID uuid.UUID, insider bool) (b
 	return m.config.Estates.IsPrivate(ctx, regionID)
 }
 
-func blankPicture() []byte {
+var blankPicture = sync.OnceValue(func() []byte {
 	picture := image.NewRGBA(image.Rect(0, 0, tileSide, tileSide))
 	draw.Draw(picture, picture.Rect, unpictured, image.Point{}, draw.Src)
 	return encodeJPEG(picture)
-}
+})

@@ -43,50 +43,58 @@ type tileKey struct {
 type tile struct {
 	asked time.Time
 	made  chan struct{}
+	sheet
+	err error
+}
+
+// A sheet is a picture as it is served.
+type sheet struct {
 	jpeg  []byte // nil where there is no region
-	err   error
+	hides bool   // a private estate
 }
 
 // ServeHTTP serves tiles as /map-ZOOM-X-Y-objects.jpg, and whole regions as /map-region-ID.jpg. It
 // answers 404 to all else, and for the open sea.
 func (m *Map) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var picture []byte
 	name := r.PathValue("tile")
-	insider, err := m.isInsider(r)
-	if err == nil {
-		picture, err = m.pictureAt(r.Context(), name, insider)
+	picture, err := m.pictureAt(r.Context(), name, false)
+	if picture.hides && err == nil { // only then is the login worth a query
+		var insider bool
+		if insider, err = m.isInsider(r); insider {
+			picture, err = m.pictureAt(r.Context(), name, true)
+		}
 	}
 	switch {
-	case picture == nil && (err == nil || errors.Is(err, atlas.ErrNotFound) || r.Context().Err() != nil):
+	case picture.jpeg == nil && (err == nil || errors.Is(err, atlas.ErrNotFound) || r.Context().Err() != nil):
 		http.NotFound(w, r)
 	case err != nil:
 		slog.Error("a picture for the map cannot be made", "name", name, "error", err)
 		http.Error(w, "The map cannot be read.", http.StatusInternalServerError)
 	default:
 		w.Header().Set("Cache-Control", "max-age=60")
-		http.ServeContent(w, r, "map.jpg", time.Time{}, bytes.NewReader(picture))
+		http.ServeContent(w, r, "map.jpg", time.Time{}, bytes.NewReader(picture.jpeg))
 	}
 }
 
-func (m *Map) pictureAt(ctx context.Context, name string, insider bool) ([]byte, error) {
+func (m *Map) pictureAt(ctx context.Context, name string, insider bool) (sheet, error) {
 	key := tileKey{insider: insider}
 	if _, err := fmt.Sscanf(name, "map-%d-%d-%d-objects.jpg", &key.zoom, &key.cell.X, &key.cell.Y); err == nil && key.exists() {
 		t := m.tile(ctx, key)
-		return t.jpeg, t.err
+		return t.sheet, t.err
 	}
 	if id, err := uuid.Parse(strings.TrimSuffix(strings.TrimPrefix(name, "map-region-"), ".jpg")); err == nil {
 		if _, err := m.config.Atlas.ByID(ctx, id); err != nil {
-			return nil, err
+			return sheet{}, err
 		}
 		if hidden, err := m.isHidden(ctx, id, insider); err != nil {
-			return nil, err
+			return sheet{}, err
 		} else if hidden {
-			return blankPicture(), nil
+			return sheet{blankPicture(), true}, nil
 		}
 		p, err := m.readPicture(ctx, id, paintPatience)
-		return p.whole, err
+		return sheet{jpeg: p.whole}, err
 	}
-	return nil, nil
+	return sheet{}, nil
 }
 
 func (k tileKey) exists() bool {
@@ -108,21 +116,21 @@ func (m *Map) tile(ctx context.Context, key tileKey) *tile {
 	if stale {
 		func() {
 			defer close(t.made)
-			t.jpeg, t.err = m.compose(context.WithoutCancel(ctx), key)
+			t.sheet, t.err = m.compose(context.WithoutCancel(ctx), key)
 		}()
 	}
 	<-t.made
 	return t
 }
 
-func (m *Map) compose(ctx context.Context, key tileKey) ([]byte, error) {
+func (m *Map) compose(ctx context.Context, key tileKey) (sheet, error) {
 	side := 1 << (key.zoom - 1)
 	entries, err := m.Within(ctx, key.cell, atlas.Cell{X: key.cell.X + uint32(side) - 1, Y: key.cell.Y + uint32(side) - 1})
 	if err != nil || len(entries) == 0 {
-		return nil, err
+		return sheet{}, err
 	}
 	if err := m.refresh(ctx, paintPatience, entries...); err != nil {
-		return nil, err
+		return sheet{}, err
 	}
 	m.composing <- struct{}{}
 	defer func() { <-m.composing }()
@@ -130,6 +138,7 @@ func (m *Map) compose(ctx context.Context, key tileKey) ([]byte, error) {
 	picture := image.NewRGBA(image.Rect(0, 0, tileSide, tileSide))
 	draw.Draw(picture, picture.Rect, image.NewUniform(openSea), image.Point{}, draw.Src)
 	area := Entry{Cell: key.cell, Size: uint32(side) * atlas.CellSize}.cells()
+	hides := false
 	for _, e := range entries {
 		var foreign image.Image
 		if e.Picture != nil {
@@ -137,8 +146,9 @@ func (m *Map) compose(ctx context.Context, key tileKey) ([]byte, error) {
 		}
 		hidden, err := m.isHidden(ctx, e.Region, key.insider)
 		if err != nil {
-			return nil, err
+			return sheet{}, err
 		}
+		hides = hides || hidden
 		covered := e.cells().Intersect(area)
 		for i := range covered.Dx() * covered.Dy() {
 			cell := covered.Min.Add(image.Pt(i%covered.Dx(), i/covered.Dx()))
@@ -148,11 +158,11 @@ func (m *Map) compose(ctx context.Context, key tileKey) ([]byte, error) {
 			} else if foreign != nil {
 				scale(picture, to, foreign, placeOf(inRegion, e.cells().Dx(), foreign.Bounds()))
 			} else if err := m.drawCell(ctx, picture, to, e.Region, inRegion); err != nil {
-				return nil, err
+				return sheet{}, err
 			}
 		}
 	}
-	return encodeJPEG(picture), nil
+	return sheet{encodeJPEG(picture), hides}, nil
 }
 
 func (m *Map) drawCell(ctx context.Context, dst *image.RGBA, to image.Rectangle, regionID uuid.UUID, cell image.Point) error {

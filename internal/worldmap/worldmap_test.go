@@ -63,7 +63,7 @@ func TestOtherGridsShowWhereOursDoesNot(t *testing.T) {
 	if shown := verify.Sure(m.Within(t.Context(), home.Cell, atlas.Cell{X: 1003, Y: 1003})); len(shown) != 2 || shown[1].Name != "Neighbour" {
 		t.Error(shown)
 	}
-	tile := verify.Sure(jpeg.Decode(bytes.NewReader(verify.Sure(m.pictureAt(t.Context(), "map-3-1000-1000-objects.jpg", false)))))
+	tile := verify.Sure(jpeg.Decode(bytes.NewReader(verify.Sure(m.pictureAt(t.Context(), "map-3-1000-1000-objects.jpg", false)).jpeg)))
 	if !isRed(tile.At(160, 160)) || isRed(tile.At(160, 224)) || isRed(tile.At(224, 160)) {
 		t.Error("the neighbour's picture is misplaced")
 	}

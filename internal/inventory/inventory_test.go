@@ -119,6 +119,31 @@ func TestFullInventoryTakesNoMore(t *testing.T) {
 	}
 }
 
+func TestAPathEndsAtItsOwnersRootOrIsNotFound(t *testing.T) {
+	db := storetest.Open(t)
+	ann, bob := inventorytest.New(t, db), inventorytest.New(t, db)
+	root := ann.System(inventory.Root).ID
+	outer := ann.AddFolder(root, "outer").ID
+	inner := ann.AddFolder(outer, "inner").ID
+	pathFor := func(owner uuid.UUID) ([]inventory.Folder, error) {
+		return store.Get(t.Context(), db, func(q store.Querier) ([]inventory.Folder, error) {
+			return inventory.Read(q, owner).Path(t.Context(), inner)
+		})
+	}
+	if path, err := pathFor(ann.ID); err != nil || len(path) != 3 || path[0].ID != inner || path[1].ID != outer || path[2].ID != root {
+		t.Errorf("path %v, error %v", path, err)
+	}
+	if _, err := pathFor(bob.ID); !errors.Is(err, inventory.ErrNoFolder) {
+		t.Errorf("for another owner: error %v", err)
+	}
+	if err := db.Exec(t.Context(), `UPDATE inventory_folders SET parent_id = $1 WHERE id = $2`, inner, outer); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := pathFor(ann.ID); !errors.Is(err, inventory.ErrNoFolder) {
+		t.Errorf("in a ring of folders: error %v", err)
+	}
+}
+
 // Whatever is asked, the tree stays whole, each system folder stays single, and a folder whose
 // listing differs has a higher version.
 func TestAnyRequestsKeepTheTreeSound(t *testing.T) {

@@ -110,13 +110,16 @@ func (v View) Subtree(ctx context.Context, id uuid.UUID) ([]Folder, error) {
 }
 
 // Path is a folder and all the folders above it, ending with the root.
-func (v View) Path(ctx context.Context, id uuid.UUID) (path []Folder, err error) {
-	for len(path) == 0 || id != uuid.Nil {
-		folder, err := v.Folder(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		path, id = append(path, folder), folder.ParentID
+func (v View) Path(ctx context.Context, id uuid.UUID) ([]Folder, error) {
+	// The bound on the height ends a ring of folders in damaged data.
+	path, err := store.All(ctx, v.q, scanFolder, `WITH RECURSIVE path (`+folderColumns+`, height) AS (
+		SELECT `+folderColumns+`, 1 FROM inventory_folders WHERE id = $2
+		UNION ALL
+		SELECT f.id, f.owner_id, f.parent_id, f.name, f.type, f.version, height + 1
+		FROM path CROSS JOIN inventory_folders f WHERE f.id = path.parent_id AND f.owner_id = path.owner_id AND height <= $3
+	) SELECT `+folderColumns+` FROM path WHERE owner_id = $1 ORDER BY height`, v.owner, id, 2*MaxDepth)
+	if err == nil && (len(path) == 0 || path[len(path)-1].ParentID != uuid.Nil) {
+		return nil, ErrNoFolder
 	}
-	return path, nil
+	return path, err
 }

@@ -56,11 +56,11 @@ func (s *Service) Verify(ctx context.Context, session agent.Session) error {
 
 // Of returns an agent's presence, or ErrNotFound.
 func (s *Service) Of(ctx context.Context, agentID uuid.UUID) (Presence, error) {
-	p := Presence{Agent: agentID}
-	err := s.db.Read(ctx, func(q store.Querier) error {
-		return q.QueryRowContext(ctx, "SELECT session_id, region_id, circuit_code, home_url FROM presence WHERE agent_id = $1", agentID).
-			Scan(&p.SessionID, &p.Region, &p.CircuitCode, &p.HomeURL)
-	})
+	p, err := store.GetRow(ctx, s.db, func(row store.Row) (Presence, error) {
+		p := Presence{Agent: agentID}
+		err := row.Scan(&p.SessionID, &p.Region, &p.CircuitCode, &p.HomeURL)
+		return p, err
+	}, "SELECT session_id, region_id, circuit_code, home_url FROM presence WHERE agent_id = $1", agentID)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNotFound
 	}

@@ -114,6 +114,14 @@ func (db *DB) OutOfTurn(ctx context.Context, statement string, args ...any) (cha
 	return result.RowsAffected()
 }
 
+// keepAssetsAsTheyAre stops PostgreSQL from trying to compress what is compressed already, which
+// doubles the time of an upload. It is no migration, since SQLite has no such setting.
+const keepAssetsAsTheyAre = `DO $$ BEGIN
+	IF (SELECT attstorage <> 'e' FROM pg_attribute WHERE attrelid = 'asset_blobs'::REGCLASS AND attname = 'data') THEN
+		ALTER TABLE asset_blobs ALTER data SET STORAGE EXTERNAL;
+	END IF;
+END $$`
+
 // migratePostgres holds the writers' turn on one connection, and migrates on another.
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
 	pool := postgresPool(config, 2, nil)
@@ -122,7 +130,11 @@ func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
 		if _, err := takeTurn(ctx, tx); err != nil {
 			return err
 		}
-		return migrate(ctx, pool, goose.DialectPostgres)
+		if err := migrate(ctx, pool, goose.DialectPostgres); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, keepAssetsAsTheyAre)
+		return err
 	})
 	return errors.Join(err, pool.Close())
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 )
 
@@ -53,12 +54,33 @@ func All[T any](ctx context.Context, q Querier, scan func(Row) (T, error), query
 	return results, nil
 }
 
-// GetAll is All in a Read of its own.
-func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) ([]T, error) {
-	return Get(ctx, db, func(q Querier) ([]T, error) { return All(ctx, q, scan, query, args...) })
+// GetAll is All for a query by itself. That is consistent without a transaction, which would cost
+// PostgreSQL two more round trips.
+func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
+	err = db.watch(ctx, func() (ofWork bool, err error) {
+		results, err = All(ctx, looseQuerier{db.readers, db.annex}, scan, query, args...)
+		return true, err
+	})
+	return results, err
 }
 
-// GetOne runs a query for one column of one row, in a Read of its own.
-func GetOne[T any](ctx context.Context, db *DB, query string, args ...any) (T, error) {
-	return Get(ctx, db, func(q Querier) (T, error) { return One[T](q.QueryRowContext(ctx, query, args...)) })
+// GetRow is GetAll for one row. It returns sql.ErrNoRows if there is none.
+func GetRow[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) (result T, err error) {
+	err = db.watch(ctx, func() (ofWork bool, err error) {
+		result, err = scan(db.readers.QueryRowContext(ctx, query, args...))
+		return true, err
+	})
+	return result, err
 }
+
+// GetOne is GetRow for one column.
+func GetOne[T any](ctx context.Context, db *DB, query string, args ...any) (T, error) {
+	return GetRow(ctx, db, One[T], query, args...)
+}
+
+type looseQuerier struct {
+	*sql.DB
+	annex Annex
+}
+
+func (q looseQuerier) Annex() Annex { return q.annex }

@@ -55,5 +55,5 @@ func (db *DB) Size(ctx context.Context) (int64, error) {
 	if db.shared {
 		query = "SELECT sum(pg_total_relation_size(oid))::BIGINT FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::REGNAMESPACE"
 	}
-	return Get(ctx, db, func(q Querier) (int64, error) { return One[int64](q.QueryRowContext(ctx, query)) })
+	return GetOne[int64](ctx, db, query)
 }

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -47,6 +48,12 @@ func TestDatabaseErrorsAreCounted(t *testing.T) {
 	db := storetest.Open(t)
 	if err := execute(t, db, "DELETE FROM no_such_table"); err == nil || db.Failures() != 1 {
 		t.Errorf("error %v and %d failures, want one of each", err, db.Failures())
+	}
+	if _, err := store.GetOne[int](t.Context(), db, "SELECT 1 WHERE FALSE"); !errors.Is(err, sql.ErrNoRows) || db.Failures() != 1 {
+		t.Errorf("error %v and %d failures after a query with no result", err, db.Failures())
+	}
+	if _, err := store.GetAll(t.Context(), db, store.One[int], "SELECT 1 FROM no_such_table"); err == nil || db.Failures() != 2 {
+		t.Errorf("error %v and %d failures after a failed query", err, db.Failures())
 	}
 }
 

@@ -78,25 +78,30 @@ func isFailure(err error) bool {
 	return inSQLite || inPostgres || inNetwork
 }
 
-func (db *DB) transact(ctx context.Context, pool *sql.DB, work func(Tx) error) (err error) {
+func (db *DB) transact(ctx context.Context, pool *sql.DB, work func(Tx) error) error {
+	return db.watch(ctx, func() (ofWork bool, err error) {
+		tx, err := pool.BeginTx(ctx, nil)
+		if err != nil {
+			return false, err
+		}
+		defer func() { _ = tx.Rollback() }() // does nothing after a commit
+		if err := work(Tx{tx, db.annex}); err != nil {
+			return true, err
+		}
+		return false, tx.Commit()
+	})
+}
+
+// watch counts a use of the database that fails by the database's fault.
+func (db *DB) watch(ctx context.Context, use func() (ofWork bool, err error)) error {
 	if db.abandoned.Load() {
 		return errAbandoned
 	}
-	var workErr error
-	defer func() {
-		if err != nil && ctx.Err() == nil && (workErr == nil || isFailure(err)) {
-			db.failures.Add(1)
-		}
-	}()
-	tx, err := pool.BeginTx(ctx, nil)
-	if err != nil {
-		return err
+	ofWork, err := use()
+	if err != nil && ctx.Err() == nil && (!ofWork || isFailure(err)) {
+		db.failures.Add(1)
 	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if workErr = work(Tx{tx, db.annex}); workErr != nil {
-		return workErr
-	}
-	return tx.Commit()
+	return err
 }
 
 // Get is Read for work that has one result.

@@ -69,6 +69,13 @@ func (r *Region) Send(m msg.Message) {
 	r.circuit.Send(m, lludp.Control)
 }
 
+// Ping waits until the avatar's region has answered a ping, which is sent once.
+func (v *Viewer) Ping(ctx context.Context) error {
+	r, sent := v.Region(), time.Now()
+	r.circuit.SendUnreliable(&msg.StartPingCheck{}, lludp.Control)
+	return v.Until(ctx, func() bool { return read(v, func() bool { return r.pingAnswered.After(sent) }) })
+}
+
 func (v *Viewer) sign(m msg.Message) {
 	blocks := reflect.ValueOf(m).Elem()
 	if blocks.NumField() == 0 || blocks.Field(0).Kind() != reflect.Struct {

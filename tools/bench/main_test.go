@@ -24,7 +24,7 @@ func TestEverySubjectRunsAndAFailedGridSpoilsNoOther(t *testing.T) {
 	if err == nil || strings.Contains(err.Error(), g.URL+",") {
 		t.Errorf("want errors of the second grid alone, got %v", err)
 	}
-	if rows := regexp.MustCompile(`\d ms \| failed \|\n`).FindAllString(out.String(), -1); len(rows) != 25 {
+	if rows := regexp.MustCompile(`\d ms \| failed \|\n`).FindAllString(out.String(), -1); len(rows) != 26 {
 		t.Errorf("%d rows in\n%s", len(rows), &out)
 	}
 }

@@ -19,6 +19,9 @@ func (g *grid) logins(ctx context.Context, _ int) error {
 	})
 }
 
+// exchanges is how often work of under a millisecond is timed.
+const exchanges = 31
+
 func botName(i int) string { return fmt.Sprint("Bot N", i+1) }
 
 func (g *grid) chat(ctx context.Context, scale int) error {
@@ -27,8 +30,12 @@ func (g *grid) chat(ctx context.Context, scale int) error {
 		return err
 	}
 	defer leave(ctx, listener)
+	if err := g.timeEach(fmt.Sprintf("ping among %d prims, which is the floor of any exchange", g.prims), exchanges, g.pause,
+		func(int) error { return g.builder.Ping(ctx) }); err != nil {
+		return err
+	}
 	words := min(10*scale, 100) // which is near the limit of a line
-	return g.timeEach(fmt.Sprintf("say %d words to a neighbour", words), 15, g.pause, func(int) error {
+	return g.timeEach(fmt.Sprintf("say %d words to a neighbour", words), exchanges, g.pause, func(int) error {
 		line := g.words(words)
 		g.builder.Say(line)
 		_, err := viewer.Await(ctx, listener, func(m *msg.ChatFromSimulator) bool { return m.ChatData.Message == line })
@@ -45,7 +52,7 @@ func (g *grid) messages(ctx context.Context, scale int) error {
 	}
 	defer leave(ctx, reader)
 	words := min(10*scale, 100)
-	return g.timeEach(fmt.Sprintf("send %d words to someone in another region", words), 15, g.pause, func(int) error {
+	return g.timeEach(fmt.Sprintf("send %d words to someone in another region", words), exchanges, g.pause, func(int) error {
 		text := g.words(words)
 		g.builder.Send(&msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{
 			ToAgentID: reader.ID, ID: uuid.New(), FromAgentName: g.Builder, Message: text,

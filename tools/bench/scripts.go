@@ -81,7 +81,7 @@ func (g *grid) scripts(ctx context.Context, scale int) error {
 		err = g.addScript(ctx, worker, g.newIndexer(lines))
 	}
 	if err == nil {
-		err = g.timeEach(fmt.Sprintf("touch a script among %d prims, and hear it answer", g.prims), 15, g.pause, func(int) error {
+		err = g.timeEach(fmt.Sprintf("touch a script among %d prims, and hear it answer", g.prims), exchanges, g.pause, func(int) error {
 			v.Touch(worker)
 			return hear(ctx, v, "touched", 1)
 		})

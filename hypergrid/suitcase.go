@@ -11,8 +11,8 @@ import (
 )
 
 // A suitcase is a resident's inventory as a visited grid sees it, within one transaction. It may read
-// and change the suitcase folder, read the current outfit, and put things in the trash. Nothing else
-// is found, nor is an item that may not leave.
+// and change the suitcase folder, read the current outfit, use up what cannot be copied, and put things
+// in the trash. Nothing else is found, nor is an item that may not leave.
 type suitcase struct {
 	customs
 	view inventory.View
@@ -84,6 +84,25 @@ func (s suitcase) packed(ctx context.Context, id uuid.UUID) (inventory.Item, err
 		err = inventory.ErrNoItem
 	}
 	return item, err
+}
+
+// carries fails with inventory.ErrNoItem unless an item is packed or worn.
+func (s suitcase) carries(ctx context.Context, id uuid.UUID) error {
+	if _, err := s.packed(ctx, id); !errors.Is(err, inventory.ErrNoItem) {
+		return err
+	}
+	item, err := s.view.Item(ctx, id)
+	carried := false
+	if err == nil {
+		carried, err = s.view.Wears(ctx, id)
+	}
+	if carried {
+		carried, err = s.passes(ctx, item)
+	}
+	if err == nil && !carried {
+		return inventory.ErrNoItem
+	}
+	return err
 }
 
 func (s suitcase) worn(ctx context.Context) ([]inventory.Item, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -89,7 +90,7 @@ func (s suitcase) inspect(ctx context.Context, form url.Values) error {
 			return err
 		}
 		for _, id := range ids {
-			if _, err := s.packed(ctx, id); err != nil && !errors.Is(err, inventory.ErrNoItem) {
+			if err := s.carries(ctx, id); err != nil && !errors.Is(err, inventory.ErrNoItem) {
 				return err
 			}
 		}
@@ -177,7 +178,7 @@ func (r repacking) deleteFolder(ctx context.Context, id, trash uuid.UUID) error 
 		contents, err := r.contents(ctx, folder.ID)
 		for _, item := range contents.Items {
 			if err == nil && isUnique(item) {
-				err = r.useUp(ctx, item)
+				err = r.useUp(ctx, item.ID)
 			}
 		}
 		if err != nil {
@@ -201,18 +202,22 @@ func (r repacking) deleteItem(ctx context.Context, id, trash uuid.UUID) error {
 	}
 	path, err := r.view.Path(ctx, item.FolderID)
 	if err == nil && !slices.ContainsFunc(path, func(f inventory.Folder) bool { return f.ID == trash }) {
-		_, err = r.packed(ctx, id)
+		err = r.carries(ctx, id)
 	}
 	if err != nil {
 		return err
 	}
-	return r.useUp(ctx, item)
+	return r.useUp(ctx, id)
 }
 
-func (r repacking) useUp(ctx context.Context, item inventory.Item) error {
-	if err := r.refuseWorn(ctx, item.ID); err != nil {
+// useUp is the one change that a visited grid can make to the stored outfit: its owner would
+// otherwise come home wearing what they have left there.
+func (r repacking) useUp(ctx context.Context, id uuid.UUID) error {
+	if err := errors.Join(r.edit.LeaveOutOfOutfit(ctx, id), building.TakeOffStored(ctx, r.tx, r.owner, id)); err != nil {
 		return err
-	} else if _, err := r.edit.RemoveItem(ctx, item.ID); err != nil {
+	}
+	item, err := r.edit.RemoveItem(ctx, id)
+	if err != nil {
 		return err
 	}
 	return r.forfeit(ctx, item)

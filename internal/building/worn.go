@@ -1,6 +1,7 @@
 package building
 
 import (
+	"context"
 	"crypto/sha256"
 	"database/sql"
 	"encoding/hex"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -41,6 +43,18 @@ func (t *trade) noteWorn(o *prim.Object, packed string, item inventory.Item) err
 func (t *trade) forgetWorn(owner, itemID uuid.UUID) error {
 	_, err := t.tx.ExecContext(t.ctx, `DELETE FROM attachments WHERE item_id = $1 AND owner_id = $2`, itemID, owner)
 	return err
+}
+
+// TakeOffStored returns an attachment to its item, if it is one, while its wearer is on another grid.
+func TakeOffStored(ctx context.Context, tx store.Tx, owner, itemID uuid.UUID) error {
+	o, err := scanObject(tx.QueryRowContext(ctx, `SELECT data FROM attachments WHERE item_id = $1 AND owner_id = $2`, itemID, owner))
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	t := &trade{ctx: ctx, tx: tx}
+	return errors.Join(t.repack(o, false), t.forgetWorn(owner, itemID))
 }
 
 // storeWorn does nothing for an attachment that has no row, such as a visitor's.

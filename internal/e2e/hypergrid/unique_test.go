@@ -1,6 +1,7 @@
 package hypergrid_test
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
@@ -11,10 +12,12 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
+	"github.com/skerry-grid/skerry/region/prim"
 )
 
 // unique makes an object that its owner cannot copy.
@@ -61,6 +64,70 @@ func TestWhatCannotBeCopiedIsNotLeftInTheTrashOnceItIsRezzedAbroad(t *testing.T)
 		}
 	}
 	verify.Equal(t, "receipts", receipts, 2)
+}
+
+// wears does what a viewer does: it attaches an item, and links the current outfit to it.
+func (u traveller) wears(item inventory.Item, point uint8) viewer.Object {
+	u.T.Helper()
+	worn := u.Wear(item.ID, point)
+	e2e.Ask[*msg.UpdateCreateInventoryItem](u.User, &msg.LinkInventoryItem{InventoryBlock: msg.LinkInventoryItemInventoryBlock{
+		FolderID: u.Login.Folder(int(inventory.CurrentOutfit)), OldItemID: item.ID, Type: int8(asset.Link), InvType: int8(item.Kind), Name: item.Name,
+	}}, func(m *msg.UpdateCreateInventoryItem) bool { return m.InventoryData[0].AssetID == item.ID })
+	return worn
+}
+
+func TestWhatCannotBeCopiedIsNotWornHomeOnceItIsDroppedAbroad(t *testing.T) {
+	t.Parallel()
+	home, away := sandbox(t), sandbox(t)
+	ann := join(home, "Ann Ash")
+	objects := ann.Login.Folder(int(inventory.Objects))
+	packed, unpacked, kept := ann.unique(home, ann.suitcase()), ann.unique(home, objects), ann.unique(home, objects)
+	for i, item := range []inventory.Item{packed, unpacked, kept} {
+		ann.wears(item, chest+uint8(i))
+	}
+	ann.GoTo(e2e.AddressOf(away))
+	ann.Eventually("her outfit has come", func() bool { return itemsFor(t, away, unpacked) == 1 && len(attachmentsOf(away, ann.ID)) == 3 })
+	for _, o := range attachmentsOf(away, ann.ID) {
+		if o.Attachment.Item != kept.ID {
+			seen := ann.Sees(o.ID(), nil)
+			ann.Send(&msg.ObjectDrop{ObjectData: []msg.ObjectDropObjectData{{ObjectLocalID: seen.ID}}})
+		}
+	}
+	ann.Eventually("two are on the ground", func() bool { return len(attachmentsOf(away, ann.ID)) == 1 })
+	ann.GoHome()
+	verify.Equal(t, "attachments at home", len(attachmentsOf(home, ann.ID)), 1)
+	for _, item := range []inventory.Item{packed, unpacked} {
+		verify.Equal(t, "items and links for what was dropped", rows(t, home, "inventory_items WHERE id = $1 OR asset_id = $1", item.ID), 0)
+	}
+	verify.Equal(t, "the item and the link for the other", rows(t, home, "inventory_items WHERE id = $1 OR asset_id = $1", kept.ID), 2)
+	verify.Equal(t, "what is kept for the operator", rows(t, home, "forfeits"), 2)
+}
+
+func TestAWornThingThatALyingGridUsesUpIsKeptAsItWasWorn(t *testing.T) {
+	t.Parallel()
+	home, m := sandbox(t), newMock(t)
+	ann := join(home, "Ann Ash")
+	objects := ann.Login.Folder(int(inventory.Objects))
+	hat, copyable := ann.unique(home, objects), inventory.Item{ID: ann.craft(ann.upload(uuid.Nil), objects).item, Kind: inventory.KindObject}
+	ann.wears(copyable, chest)
+	worn, paint := ann.Wear(hat.ID, chest+1), ann.upload(uuid.Nil) // as by a script, with no link
+	ann.Send(&msg.ObjectImage{ObjectData: []msg.ObjectImageObjectData{{ObjectLocalID: worn.ID, TextureEntry: []byte(prim.AllFaces(prim.PlainFace(paint.id)))}}})
+	ann.findsPicture(paint, ann.ID)
+	ann.Eventually("the paint is stored", func() bool {
+		stored := verify.Must(store.GetAll(t.Context(), home.Grid.Grid.DB, store.One[[]byte], `SELECT data FROM attachments WHERE item_id = $1`, hat.ID))(t)
+		return bytes.Contains(stored[0], paint.id[:])
+	})
+	agent, _ := m.expects(ann)
+	m.inventory(agent, "DELETEITEMS", "ITEMS[]", hat.ID.String())
+	m.inventory(agent, "DELETEITEMS", "ITEMS[]", copyable.ID.String())
+	m.sendsOn(ann, agent, home)
+	verify.Equal(t, "attachments at home", len(attachmentsOf(home, ann.ID)), 1)
+
+	forfeits := hypergrid.Forfeits{DB: home.Grid.Grid.DB}
+	kept := verify.Must(forfeits.Of(t.Context(), ann.ID))(t)
+	verify.Equal(t, "what is kept", len(kept), 1)
+	ann.Wear(verify.Must(forfeits.Restore(t.Context(), kept[0].ID))(t).ID, chest+1)
+	ann.findsPicture(paint, ann.ID)
 }
 
 func TestWhatALyingGridUsesUpOrSpoilsCanBeGivenBackOnce(t *testing.T) {

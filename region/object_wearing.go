@@ -3,6 +3,8 @@ package region
 import (
 	"slices"
 
+	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -15,6 +17,15 @@ func (tx *Tx) Wearer(o *prim.Object) *Avatar {
 		return nil
 	}
 	return tx.Avatar(o.Owner())
+}
+
+// MayShift refuses to move an item that cannot be copied into or out of what a visitor wears. Their
+// home keeps their outfit as it was, so the item would be lost or doubled.
+func (tx *Tx) MayShift(item permission.Set, holder *prim.Prim) error {
+	if a := tx.Wearer(holder.Object); a != nil && a.IsVisitor() && !item.Owner.Has(permission.Copy) {
+		return agent.Refusal("Away from home, what cannot be copied cannot go into or out of something that you wear. Rez that on the ground first.")
+	}
+	return nil
 }
 
 // PackAttachments returns copies of what a departing avatar wears, and has the next save store

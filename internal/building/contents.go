@@ -82,6 +82,9 @@ func putting(primID uuid.UUID, item inventory.Item, stopped bool) plan {
 		case p.Object.Items() >= prim.MaxContents:
 			return nil, prim.ErrFull
 		}
+		if err := tx.MayShift(item.Permissions, p); err != nil {
+			return nil, err
+		}
 		return func() func(*region.Tx) {
 			_ = p.AddItem(inside) // there is room
 			tx.ChangePrim(p, region.Stocking(tx.Actor(who), p))
@@ -107,7 +110,7 @@ func giveContents(from, primID uuid.UUID, itemIDs []uuid.UUID, to uuid.UUID, fol
 			} else if !tx.Actor(from).Owns(p.Permissions) {
 				return nil, region.ErrNotOwner
 			}
-			if given, err = givable(p, itemIDs, to); err != nil {
+			if given, err = givable(tx, p, itemIDs, to); err != nil {
 				return nil, err
 			}
 			var moved []prim.Item
@@ -130,7 +133,7 @@ func giveContents(from, primID uuid.UUID, itemIDs []uuid.UUID, to uuid.UUID, fol
 	}
 }
 
-func givable(p *prim.Prim, ids []uuid.UUID, to uuid.UUID) (items []prim.Item, _ error) {
+func givable(tx *region.Tx, p *prim.Prim, ids []uuid.UUID, to uuid.UUID) (items []prim.Item, _ error) {
 	seen := map[uuid.UUID]bool{}
 	for _, id := range ids {
 		switch item := p.Item(id); {
@@ -139,6 +142,9 @@ func givable(p *prim.Prim, ids []uuid.UUID, to uuid.UUID) (items []prim.Item, _ 
 		case to != p.Object.Owner() && !item.Permissions.Owner.Has(permission.Transfer):
 			return nil, inventory.ErrNoTransfer
 		case !seen[id]:
+			if err := tx.MayShift(item.Permissions, p); err != nil {
+				return nil, err
+			}
 			items, seen[id] = append(items, *item), true
 		}
 	}

@@ -19,11 +19,11 @@ type Placer func(*region.Tx, []*prim.Object) error
 // copied. Both sides are in the region, so its next save stores them together.
 func (s *Service) RezContents(ctx context.Context, r *region.Region, who, primID, itemID uuid.UUID, place Placer) error {
 	find := func(tx *region.Tx) (inventory.Item, error) {
-		_, item, err := OpenItem(tx, who, primID, itemID) // which opens no object to a friend
+		p, item, err := OpenItem(tx, who, primID, itemID) // which opens no object to a friend
 		if err != nil {
 			return inventory.Item{}, err
 		}
-		return AsInventory(uuid.Nil, item), nil
+		return AsInventory(uuid.Nil, item), tx.MayShift(item.Permissions, p)
 	}
 	item, err := region.Ask(ctx, r, find)
 	if err != nil {

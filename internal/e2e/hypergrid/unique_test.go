@@ -103,6 +103,34 @@ func TestWhatCannotBeCopiedIsNotWornHomeOnceItIsDroppedAbroad(t *testing.T) {
 	verify.Equal(t, "what is kept for the operator", rows(t, home, "forfeits"), 2)
 }
 
+func TestWhatCannotBeCopiedStaysInsideOrOutsideAVisitorsAttachment(t *testing.T) {
+	t.Parallel()
+	home, away := sandbox(t), sandbox(t)
+	ann := join(home, "Ann Ash")
+	inside, outside := ann.unique(home, ann.suitcase()), ann.unique(home, ann.suitcase())
+	putIn := func(bag viewer.Object, item inventory.Item) {
+		ann.Send(&msg.UpdateTaskInventory{
+			UpdateData: msg.UpdateTaskInventoryUpdateData{LocalID: bag.ID}, InventoryData: msg.UpdateTaskInventoryInventoryData{ItemID: item.ID},
+		})
+	}
+	putIn(ann.wears(ann.unique(home, ann.suitcase()), chest), inside)
+	ann.Eventually("it is in the bag", func() bool { return itemsFor(t, home, inside) == 0 })
+	ann.GoTo(e2e.AddressOf(away))
+	ann.Eventually("her things have come", func() bool { return itemsFor(t, away, outside) == 1 && len(attachmentsOf(away, ann.ID)) == 1 })
+	worn := attachmentsOf(away, ann.ID)[0]
+	bag, held := ann.Sees(worn.ID(), nil), worn.Root().Contents[0].ID
+	rez := viewer.Rezzing(held, ann.beside())
+	rez.RezData.FromTaskID = bag.FullID
+
+	putIn(bag, outside)
+	ann.Alerted("on the ground first")
+	ann.Send(&msg.MoveTaskInventory{InventoryData: msg.MoveTaskInventoryInventoryData{LocalID: bag.ID, ItemID: held}})
+	ann.Alerted("on the ground first")
+	ann.Send(rez)
+	ann.Alerted("on the ground first")
+	verify.Equal(t, "items in the bag", len(attachmentsOf(away, ann.ID)[0].Root().Contents), 1)
+}
+
 func TestAWornThingThatALyingGridUsesUpIsKeptAsItWasWorn(t *testing.T) {
 	t.Parallel()
 	home, m := sandbox(t), newMock(t)
@@ -125,7 +153,9 @@ func TestAWornThingThatALyingGridUsesUpIsKeptAsItWasWorn(t *testing.T) {
 
 	forfeits := hypergrid.Forfeits{DB: home.Grid.Grid.DB}
 	kept := verify.Must(forfeits.Of(t.Context(), ann.ID))(t)
-	verify.Equal(t, "what is kept", len(kept), 1)
+	if len(kept) != 1 {
+		t.Fatalf("%d items are kept, want 1", len(kept))
+	}
 	ann.Wear(verify.Must(forfeits.Restore(t.Context(), kept[0].ID))(t).ID, chest+1)
 	ann.findsPicture(paint, ann.ID)
 }

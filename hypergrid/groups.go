@@ -1,11 +1,11 @@
 package hypergrid
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -40,6 +40,7 @@ type GroupDesk interface {
 
 // MountGroups adds the service by which a group's grid and its members' homes keep in step.
 func (s *Service) MountGroups(mux *route.Mux, desk GroupDesk) {
+	mux.List(groupsPath, maps.Keys(groupMethods))
 	mux.HandleFunc("POST /"+groupsPath, func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxGroupCall))
 		form, unreadable := url.ParseQuery(strings.ReplaceAll(string(body), ";", "%3b"))
@@ -48,7 +49,7 @@ func (s *Service) MountGroups(mux *route.Mux, desk GroupDesk) {
 		if err != nil || unreadable != nil {
 			err = s.refuse("malformed", agent.Refusal("The request is not a readable form of at most 32 KiB."))
 		} else if origin, err = desk.Hear(caller(r)); err == nil {
-			result, err = s.answerGroups(r.Context(), desk, origin, form)
+			result, err = groupRequest{s, desk, origin, form}.answer(r.Context())
 		}
 		if err != nil {
 			reply(w, "text/xml", wire.Answer(wire.Text("RESULT", "NULL"), wire.Text("REASON", explain(err))))
@@ -58,30 +59,56 @@ func (s *Service) MountGroups(mux *route.Mux, desk GroupDesk) {
 	})
 }
 
-func (s *Service) answerGroups(ctx context.Context, desk GroupDesk, origin string, form url.Values) (wire.Node, error) {
-	done, groups, id := wire.Text("RESULT", "true"), s.config.Groups, agent.ParseID(form.Get("GroupID"))
-	switch form.Get("METHOD") {
-	case "POSTGROUP":
-		return done, s.adoptGroup(ctx, desk, origin, form)
-	case "ADDNOTICE":
-		return done, s.relayNotice(ctx, desk, origin, form)
-	case "VERIFYNOTICE":
-		n, err := groups.Notice(ctx, agent.ParseID(form.Get("NoticeID")))
-		return wire.Text("RESULT", strconv.FormatBool(n.Group == id)), err
-	case "REMOVEAGENTFROMGROUP":
-		in, err := s.provenMember(ctx, form, "AgentID")
-		if err == nil {
-			_, err = groups.Leave(ctx, id, in.Member.ID)
-		}
-		if err == nil {
-			err = desk.Refresh(ctx, in.Member.ID)
-		}
-		return done, err
+type groupMethod func(groupRequest, context.Context) (wire.Node, error)
+
+var groupMethods = map[string]groupMethod{
+	"POSTGROUP":            doing(groupRequest.adopt),
+	"ADDNOTICE":            doing(groupRequest.relayNotice),
+	"REMOVEAGENTFROMGROUP": doing(groupRequest.leave),
+	"VERIFYNOTICE":         groupRequest.verifyNotice,
+	"GETGROUP":             showing(roster.record),
+	"GETGROUPMEMBERS":      showing(roster.members),
+	"GETGROUPROLES":        showing(roster.roles),
+	"GETROLEMEMBERS":       showing(roster.holders),
+}
+
+// A groupRequest is one call from another grid.
+type groupRequest struct {
+	service *Service
+	desk    GroupDesk
+	origin  string
+	form    url.Values
+}
+
+func doing(act func(groupRequest, context.Context) error) groupMethod {
+	return func(r groupRequest, ctx context.Context) (wire.Node, error) {
+		return wire.Text("RESULT", "true"), act(r, ctx)
 	}
-	if in, err := s.provenMember(ctx, form, "RequestingAgentID"); err != nil || in.Group.Home != "" {
-		return done, cmp.Or(err, error(errNoMembership))
+}
+
+func (r groupRequest) group() uuid.UUID { return agent.ParseID(r.form.Get("GroupID")) }
+
+func (r groupRequest) answer(ctx context.Context) (wire.Node, error) {
+	if method := groupMethods[r.form.Get("METHOD")]; method != nil {
+		return method(r, ctx)
 	}
-	return s.showGroup(ctx, form.Get("METHOD"), id)
+	return wire.Node{}, r.service.refuse("malformed", agent.Refusal("There is no such method."))
+}
+
+func (r groupRequest) verifyNotice(ctx context.Context) (wire.Node, error) {
+	n, err := r.service.config.Groups.Notice(ctx, agent.ParseID(r.form.Get("NoticeID")))
+	return wire.Text("RESULT", strconv.FormatBool(n.Group == r.group())), err
+}
+
+func (r groupRequest) leave(ctx context.Context) error {
+	in, err := r.provenMember(ctx, "AgentID")
+	if err == nil {
+		_, err = r.service.config.Groups.Leave(ctx, r.group(), in.Member.ID)
+	}
+	if err == nil {
+		err = r.desk.Refresh(ctx, in.Member.ID)
+	}
+	return err
 }
 
 // idOf reads the id of "id;home URL;First Last", or a bare one.
@@ -94,62 +121,21 @@ func (s *Service) universal(who agent.Identity) string {
 	return who.ID.String() + ";" + s.creatorData(who)
 }
 
-func (s *Service) provenMember(ctx context.Context, form url.Values, field string) (group.Membership, error) {
-	in, err := s.config.Groups.Membership(ctx, agent.ParseID(form.Get("GroupID")), idOf(form.Get(field)))
-	if errors.Is(err, group.ErrNotMember) || err == nil && !in.Member.Proves(form.Get("AccessToken")) {
-		err = s.refuse("no_membership", errNoMembership)
+func (r groupRequest) provenMember(ctx context.Context, field string) (group.Membership, error) {
+	in, err := r.service.config.Groups.Membership(ctx, r.group(), idOf(r.form.Get(field)))
+	if errors.Is(err, group.ErrNotMember) || err == nil && !in.Member.Proves(r.form.Get("AccessToken")) {
+		err = r.service.refuse("no_membership", errNoMembership)
 	}
 	return in, err
 }
 
-// showGroup gives the home of a member what that member could see here, but for who is online.
-func (s *Service) showGroup(ctx context.Context, method string, id uuid.UUID) (wire.Node, error) {
-	r, err := s.config.Groups.Roster(ctx, id)
-	if err != nil {
-		return wire.Node{}, err
-	}
-	ids := []uuid.UUID{r.Founder}
-	for _, m := range r.Members {
-		ids = append(ids, m.ID)
-	}
-	people, err := s.config.Accounts.Names(ctx, ids)
-	names := map[uuid.UUID]string{}
-	for _, who := range people {
-		names[who.ID] = s.universal(who)
-	}
-	var rows []wire.Node
-	add := func(prefix string, fields url.Values) {
-		rows = append(rows, wire.Record(prefix+strconv.Itoa(len(rows)), fields))
-	}
-	switch method {
-	case "GETGROUP":
-		return wire.Record("RESULT", wire.GroupFields(r, names[r.Founder])), err
-	case "GETGROUPMEMBERS":
-		for _, m := range r.Members {
-			add("m-", wire.MemberFields(r.Group, m, names[m.ID]))
-		}
-	case "GETGROUPROLES":
-		for _, role := range r.Roles {
-			add("r-", wire.RoleFields(role, len(r.Holders(role))))
-		}
-	case "GETROLEMEMBERS":
-		for _, role := range r.Roles {
-			for _, member := range r.Holders(role) {
-				add("rm-", url.Values{"RoleID": {role.ID.String()}, "MemberID": {names[member]}})
-			}
-		}
-	default:
-		err = s.refuse("malformed", agent.Refusal("There is no such method."))
-	}
-	return wire.List("RESULT", rows...), err
-}
-
-// adoptGroup hears that a resident has joined a group abroad. Anyone can say so, so the group's grid
+// adopt hears that a resident has joined a group abroad. Anyone can say so, so the group's grid
 // must know the token, and the resident must then agree.
-func (s *Service) adoptGroup(ctx context.Context, desk GroupDesk, origin string, form url.Values) error {
+func (r groupRequest) adopt(ctx context.Context) error {
+	s, form := r.service, r.form
 	home, err := ParseGrid(form.Get("Location"))
 	resident, unknown := s.config.Accounts.ByID(ctx, idOf(form.Get("AgentID")))
-	id, token := agent.ParseID(form.Get("GroupID")), form.Get("AccessToken")
+	id, token := r.group(), form.Get("AccessToken")
 	const longestToken = 128
 	if err != nil || unknown != nil || id == uuid.Nil || token == "" || token != wire.Line(token, longestToken) || home.Host() == s.config.Grid.Host() {
 		return s.refuse("no_membership", errNoMembership)
@@ -165,13 +151,14 @@ func (s *Service) adoptGroup(ctx context.Context, desk GroupDesk, origin string,
 	if err != nil {
 		return err
 	}
-	return desk.SendInvitation(ctx, made, origin, home.Host(),
+	return r.desk.SendInvitation(ctx, made, r.origin, home.Host(),
 		fmt.Sprintf("The grid %s says that you have joined its group %s. Accept to have that group, and its notices, on this grid too.", home.Host(), made.Group.Name))
 }
 
 // relayNotice takes a notice that the group's grid says that it has sent. The wire carries no attachment.
-func (s *Service) relayNotice(ctx context.Context, desk GroupDesk, origin string, form url.Values) error {
-	g, err := s.config.Groups.Group(ctx, agent.ParseID(form.Get("GroupID")))
+func (r groupRequest) relayNotice(ctx context.Context) error {
+	s, form := r.service, r.form
+	g, err := s.config.Groups.Group(ctx, r.group())
 	if err != nil || g.Home == "" {
 		return s.refuse("no_membership", errNoMembership)
 	}
@@ -189,5 +176,5 @@ func (s *Service) relayNotice(ctx context.Context, desk GroupDesk, origin string
 	if err != nil {
 		return err
 	}
-	return desk.Circulate(ctx, n, origin)
+	return r.desk.Circulate(ctx, n, r.origin)
 }

@@ -89,37 +89,47 @@ func (s *Service) serveProfile(w http.ResponseWriter, r *http.Request) {
 	replyJSON(w, answer)
 }
 
+var profileReads = map[string]func(*Service, context.Context, profileSubject) (any, error){
+	wire.ReadProfile: (*Service).readCard, wire.ReadPicks: (*Service).readPicks, wire.ReadPick: (*Service).readPick,
+	wire.ReadClassifieds: func(*Service, context.Context, profileSubject) (any, error) { return []wire.PickName{}, nil },
+	wire.ReadNotes:       keepBlanks, wire.ReadPreferences: keepBlanks,
+}
+
+func keepBlanks(_ *Service, _ context.Context, of profileSubject) (any, error) { return of, nil }
+
 func (s *Service) readProfile(ctx context.Context, method string, of profileSubject) (any, error) {
-	profiles := s.config.Profiles
-	switch method {
-	case wire.ReadProfile:
-		c, err := profiles.Card(ctx, of.User.UUID())
-		return wire.Profile{
-			User: of.User, PublishProfile: c.Publish, PublishMature: c.Mature, WebURL: c.WebURL, DisplayName: c.DisplayName,
-			Image: wire.ID(c.Picture), AboutText: c.About, FirstLifeImage: wire.ID(c.FirstLifeImage), FirstLifeText: c.FirstLifeAbout,
-			WantToMask: int32(c.Interests.WantToMask), WantToText: c.Interests.WantToText,
-			SkillsMask: int32(c.Interests.SkillsMask), SkillsText: c.Interests.SkillsText, Language: c.Interests.LanguagesText,
-		}, err
-	case wire.ReadPicks:
-		picks, err := profiles.Picks(ctx, of.Creator.UUID())
-		names := []wire.PickName{}
-		for _, pick := range picks {
-			names = append(names, wire.PickName{ID: wire.ID(pick.ID), Name: pick.Name})
-		}
-		return names, err
-	case wire.ReadPick:
-		p, err := profiles.Pick(ctx, of.Creator.UUID(), of.Pick.UUID())
-		return wire.Pick{
-			ID: of.Pick, Creator: of.Creator, Name: p.Name, OriginalName: p.ParcelName, Desc: p.Description,
-			Parcel: wire.ID(p.Place), Snapshot: wire.ID(p.Picture), SimName: p.RegionName, Gatekeeper: string(s.config.Grid), Enabled: true,
-			GlobalPos: fmt.Sprintf("<%.1f, %.1f, %.1f>", p.Position[0], p.Position[1], p.Position[2]),
-		}, err
-	case wire.ReadClassifieds:
-		return []wire.PickName{}, nil
-	case wire.ReadNotes, wire.ReadPreferences: // the caller keeps its blanks
-		return of, nil
+	if read := profileReads[method]; read != nil {
+		return read(s, ctx, of)
 	}
 	return nil, s.refuse("profile_change", errEditAbroad)
+}
+
+func (s *Service) readCard(ctx context.Context, of profileSubject) (any, error) {
+	c, err := s.config.Profiles.Card(ctx, of.User.UUID())
+	return wire.Profile{
+		User: of.User, PublishProfile: c.Publish, PublishMature: c.Mature, WebURL: c.WebURL, DisplayName: c.DisplayName,
+		Image: wire.ID(c.Picture), AboutText: c.About, FirstLifeImage: wire.ID(c.FirstLifeImage), FirstLifeText: c.FirstLifeAbout,
+		WantToMask: int32(c.Interests.WantToMask), WantToText: c.Interests.WantToText,
+		SkillsMask: int32(c.Interests.SkillsMask), SkillsText: c.Interests.SkillsText, Language: c.Interests.LanguagesText,
+	}, err
+}
+
+func (s *Service) readPicks(ctx context.Context, of profileSubject) (any, error) {
+	picks, err := s.config.Profiles.Picks(ctx, of.Creator.UUID())
+	names := []wire.PickName{}
+	for _, pick := range picks {
+		names = append(names, wire.PickName{ID: wire.ID(pick.ID), Name: pick.Name})
+	}
+	return names, err
+}
+
+func (s *Service) readPick(ctx context.Context, of profileSubject) (any, error) {
+	p, err := s.config.Profiles.Pick(ctx, of.Creator.UUID(), of.Pick.UUID())
+	return wire.Pick{
+		ID: of.Pick, Creator: of.Creator, Name: p.Name, OriginalName: p.ParcelName, Desc: p.Description,
+		Parcel: wire.ID(p.Place), Snapshot: wire.ID(p.Picture), SimName: p.RegionName, Gatekeeper: string(s.config.Grid), Enabled: true,
+		GlobalPos: fmt.Sprintf("<%.1f, %.1f, %.1f>", p.Position[0], p.Position[1], p.Position[2]),
+	}, err
 }
 
 // orPublicPicture serves the pictures in published profiles to whoever may read all profiles, and leaves other assets to next.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/netip"
 	"strconv"
@@ -126,6 +127,9 @@ func (s *Service) Mount(mux *route.Mux, calls *xmlrpc.Server) {
 		mux.HandleFunc("POST "+prefix+"/get_assets_exist", s.authorised(s.serveAssetsExist))
 		mux.HandleFunc("POST "+prefix+"/xinventory", s.authorised(s.serveSuitcase))
 	}
+	mux.List("xinventory", maps.Keys(suitcaseReads))
+	mux.List("xinventory", maps.Keys(suitcaseWrites))
+	mux.List("profile", maps.Keys(profileReads))
 }
 
 // Close gives the last words to visitors' homes until ctx ends, and stops. The regions have closed.

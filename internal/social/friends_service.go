@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -37,6 +38,7 @@ func (f *Friends) Mount(mux *route.Mux) {
 		"newfriendship": f.takeFriendship, "deletefriendship": f.takeEnding, "statusnotification": f.takeStatus,
 		"validate_friendship": f.validateFriendship, "offer_gift": f.takeGiftOffer, "validate_gift": f.validateGift,
 	}
+	mux.List("hgfriends", maps.Keys(methods))
 	mux.HandleFunc("POST /hgfriends", func(w http.ResponseWriter, r *http.Request) {
 		caller := f.config.Abroad.CallerOf(r)
 		r.Body = http.MaxBytesReader(w, r.Body, maxForm)

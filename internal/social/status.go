@@ -41,7 +41,7 @@ func (f *Friends) routeStatus(r *session.Router) {
 			return f.loadPatrons(ctx, s)
 		})
 	})
-	r.Generic("requestonlinenotification", func(context.Context, *session.Session, []string) error { return nil }) // befriend has told it
+	r.Generic("requestonlinenotification", nil) // befriend has told it
 }
 
 // Watch tells friends of residents' logins and logouts until ctx ends. It compares who is online with

@@ -24,9 +24,9 @@ type messaging struct {
 	backlogs []func(context.Context, *Session) error
 }
 
-// Dialog handles the instant messages of one dialog, as Aside does.
+// Dialog handles the instant messages of one dialog, as Aside does. With nil they are ignored on purpose.
 func (r *Router) Dialog(dialog uint8, handle func(context.Context, *Session, InstantMessage) error) {
-	if r.messaging.dialogs[dialog] != nil {
+	if _, taken := r.messaging.dialogs[dialog]; taken {
 		panic(fmt.Sprint("two handlers for the dialog ", dialog))
 	}
 	r.messaging.dialogs[dialog] = handle
@@ -38,7 +38,7 @@ func (r *Router) Backlog(deliver func(context.Context, *Session) error) {
 	r.messaging.backlogs = append(r.messaging.backlogs, deliver)
 }
 
-// Generic handles the GenericMessages of one method, as Aside does.
+// Generic handles the GenericMessages of one method, as Aside does. With nil they are ignored on purpose.
 func (r *Router) Generic(method string, handle func(ctx context.Context, s *Session, parameters []string) error) {
 	r.messaging.generics[method] = handle
 }
@@ -54,10 +54,11 @@ func routeInstantMessages(r *Router) {
 	r.messaging.generics = map[string]func(context.Context, *Session, []string) error{}
 	r.messaging.dialogs = map[uint8]func(context.Context, *Session, InstantMessage) error{}
 	Aside(r, func(ctx context.Context, s *Session, m *msg.ImprovedInstantMessage) error {
-		if handle := r.messaging.dialogs[m.MessageBlock.Dialog]; handle != nil {
+		if handle, known := r.messaging.dialogs[m.MessageBlock.Dialog]; handle != nil {
 			return handle(ctx, s, m.MessageBlock)
+		} else if !known {
+			s.refuse("unhandled")
 		}
-		s.refuse("unhandled")
 		return nil
 	})
 	Aside(r, func(ctx context.Context, s *Session, m *msg.GenericMessage) error {
@@ -65,10 +66,11 @@ func routeInstantMessages(r *Router) {
 		for i, p := range m.ParamList {
 			parameters[i] = strings.TrimSuffix(string(p.Parameter), "\x00")
 		}
-		if handle := r.messaging.generics[m.MethodData.Method]; handle != nil {
+		if handle, known := r.messaging.generics[m.MethodData.Method]; handle != nil {
 			return handle(ctx, s, parameters)
+		} else if !known {
+			s.refuse("unknown_method")
 		}
-		s.refuse("unknown_method")
 		return nil
 	})
 	Aside(r, func(ctx context.Context, s *Session, _ *msg.RetrieveInstantMessages) error {

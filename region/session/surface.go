@@ -15,11 +15,15 @@ func (r *Router) Surface() []string {
 			surface = append(surface, "message "+id.String())
 		}
 	}
-	for dialog := range r.messaging.dialogs {
-		surface = append(surface, fmt.Sprint("dialog ", dialog))
+	for dialog, handle := range r.messaging.dialogs {
+		if handle != nil {
+			surface = append(surface, fmt.Sprint("dialog ", dialog))
+		}
 	}
-	for method := range r.messaging.generics {
-		surface = append(surface, "generic "+method)
+	for method, handle := range r.messaging.generics {
+		if handle != nil {
+			surface = append(surface, "generic "+method)
+		}
 	}
 	for method := range r.estateMethods {
 		surface = append(surface, "estate "+method)

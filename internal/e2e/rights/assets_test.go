@@ -43,7 +43,6 @@ var assetRows = []row{
 	{"TransferRequest", nobody, transfer(3, ownerID, uuid.Nil, ownerID, uuid.Nil, ownNote, noteAsset, int32(notecardType)), told(private)},
 	{"TransferRequest", users, transfer(2, picture, int32(asset.Texture)), told("TransferPacket")},
 	{"TransferRequest", nobody, transfer(2, noteAsset, int32(notecardType)), told("TransferPacket")},
-	{"TransferAbort", nobody, send{"TransferID": newID, "ChannelType": 2}, changed},
 	{"RequestImage", users, send{"Image": picture, "DownloadPriority": 1}, told("ImageData")},
 	{"RequestImage", nobody, send{"Image": noteAsset, "DownloadPriority": 1}, told("ImageData")},
 	{"capability ViewerAsset", users, get("?texture_id=", picture), told("image/x-j2c")},

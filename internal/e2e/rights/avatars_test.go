@@ -95,7 +95,6 @@ func actorID(s *scene) uuid.UUID       { return s.login().ID }
 
 var avatarRows = []row{
 	{"UseCircuitCode", owner, claimLogin, told("RegionHandshake")},
-	{"RegionHandshakeReply", nobody, send{}, changed},
 	{"CompleteAgentMovement", owner, claimLogin, told("AgentMovementComplete")},
 	{"capability Seed", owner, askSeed, told(ownersToken)},
 	{"http /CAPS/", owner, askSeed, told(ownersToken)},
@@ -106,13 +105,8 @@ var avatarRows = []row{
 	{"AgentAnimation", owner, send{"AnimID": newID, "StartAnim": true}, changed},
 	{"AgentRequestSit", owner, given(seated, send{"TargetID": cubeID}), changed},
 	{"generic autopilot", owner, given(relogged, order{0, 0, 26}), changed},
-	{"AgentThrottle", nobody, send{"Throttles": octets([7]float32{1e5, 1e5, 1e5, 1e5, 1e6, 1e6, 1e6})}, changed},
-	{"AgentFOV", nobody, send{"VerticalAngle": 1}, changed},
-	{"AgentHeightWidth", nobody, send{"Height": 600, "Width": 800}, changed},
-	{"SetAlwaysRun", nobody, send{}, changed},
 	{"TeleportLocationRequest", owner, given(relogged, send{"RegionHandle": homeHandle, "Position": beside}), changed},
 	{"TeleportLandmarkRequest", owner, given(relogged, send{}), changed},
-	{"TeleportCancel", nobody, send{}, changed},
 	{"SetStartLocationRequest", owner, send{"LocationID": 1}, changed},
 	{"capability HomeLocation", resident | owner, post{}, told("LocationPos")},
 

@@ -48,6 +48,7 @@ var directoryRows = []row{
 	{"ClassifiedInfoUpdate", users, send{"Name": "For sale"}, told("no classified ads")},
 	{"capability SetDisplayName", owner, post{"display_name": each{"", novel}}, changed},
 
+	{"GenericMessage", owner, given(noted, send{"Method": "avatarnotesrequest", "Parameter": func(s *scene) []byte { return msg.TextBytes(s.text(newcomerID)) }}), told(private)},
 	{"GenericMessage", nobody, send{"Method": "unheard-of"}, changed},
 	{"AvatarPropertiesRequest", users, send{"AvatarID": ownerID}, told("AvatarPropertiesReply")},
 	{"generic avatarnotesrequest", owner, given(noted, order{newcomerID}), told(private)},

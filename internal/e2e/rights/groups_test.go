@@ -83,7 +83,6 @@ var groupRows = []row{
 
 	{"dialog 32", owner, send{"ToAgentID": club, "Message": "Subject|Text"}, changed},
 	{"dialog 33", owner, send{"ID": notice}, changed},
-	{"dialog 34", nobody, send{"ID": notice}, changed},
 	{"GroupNoticesListRequest", owner, given(notice, send{"GroupID": club}), told(private)},
 	{"GroupNoticeRequest", owner, send{"GroupNoticeID": notice}, told(private)},
 

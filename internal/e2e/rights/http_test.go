@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/verify"
@@ -62,6 +63,9 @@ func visitAs(contentType, method string, address, body value) request {
 		grid := verify.Must(url.Parse(s.grid.URL))(s.t)
 		target, content := verify.Must(grid.Parse(s.text(address)))(s.t), s.text(body)
 		header := http.Header{"Content-Type": {contentType}, "X-Forwarded-For": {s.addressOf(s.actor.role)}}
+		if s.props[abroadMark] != nil && s.actor.role == owner {
+			header.Set("X-Forwarded-For", verify.Must(url.Parse(s.abroad.URL))(s.t).Hostname())
+		}
 		if s.props[scriptMark] != nil {
 			header.Set("X-SecondLife-Object-Key", uuid.NewString())
 		}
@@ -77,15 +81,20 @@ func visitAs(contentType, method string, address, body value) request {
 	})
 }
 
-var scriptMark = new(int)
+var scriptMark, abroadMark = new(int), new(int)
 
-// byScript makes a request from the actor's address, as llHTTPRequest would.
-func byScript(r request) request {
+func marked(mark *int, r request) request {
 	return given(func(s *scene) bool {
-		s.props[scriptMark] = true
+		s.props[mark] = true
 		return true
 	}, r)
 }
+
+// byScript makes a request from the actor's address, as llHTTPRequest would.
+func byScript(r request) request { return marked(scriptMark, r) }
+
+// fromAbroad makes the owner's request from the address of the other grid.
+func fromAbroad(r request) request { return marked(abroadMark, r) }
 
 func look(address ...value) request { return visit(http.MethodGet, joined(address...), "") }
 
@@ -119,6 +128,15 @@ func (f fields) prepare(s *scene) func() {
 	switch {
 	case kind == "xmlrpc":
 		return visit(http.MethodPost, "/", f.calling(name)).prepare(s)
+	case kind == "xinventory":
+		return submit(joined(keyed, "/xinventory"), ofOwner(name, maps.Clone(f))).prepare(s)
+	case kind == "hgfriends" || kind == "hg-groups":
+		f = maps.Clone(f)
+		f["METHOD"] = name
+		return submit("/"+kind, f).prepare(s)
+	case kind == "profile":
+		call := wire.ProfileCall[xmlrpc.Fields]{Version: "2.0", ID: "1", Method: name, Params: s.texts(f)}
+		return visitAs("application/json-rpc", http.MethodPost, "/", string(verify.Must(json.Marshal(call))(s.t))).prepare(s)
 	case action == "":
 		return look(page, "?", f.encoded).prepare(s)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp"
 )
@@ -106,17 +107,12 @@ var (
 		visits(s)
 		return packed
 	})
-	// penPal is a friendship between the owner and the visitor, and gives its secret.
-	penPal = fresh(func(s *scene) string {
-		s.does(s.visitor, "ImprovedInstantMessage", send{"Dialog": 38, "ToAgentID": ownerID})
-		s.does(s.owner, "AcceptFriendship", send{"TransactionID": s.visitor.ID})
-		s.afterwards(func() { s.does(s.owner, "TerminateFriendship", send{"OtherID": s.visitor.ID}) })
-		return s.query(`SELECT secret FROM friendships WHERE owner_id = $1`, ownerID(s))[0]
-	})
-	// membership is the visitor's in the owner's group, and gives its token.
-	membership = fresh(func(s *scene) string {
-		s.does(s.visitor, "JoinGroupRequest", send{"GroupID": openClub})
-		return s.query(`SELECT token FROM group_members WHERE group_id = $1 AND member_id = $2`, club(s), s.visitor.ID)[0]
+	// handingOver has the owner on the way to the other grid, with a viewer that does not follow. It gives the visit's key.
+	handingOver = fresh(func(s *scene) string {
+		handle := verify.Must(s.resident.FindRegion(s.resident.Ctx(), e2e.AddressOf(s.abroad)))(s.t)
+		bareCircuit(s).send(s, "RegionHandshakeReply", send{})
+		bareCircuit(s).send(s, "TeleportLocationRequest", send{"RegionHandle": handle, "Position": spot(owner)})
+		return s.query(`SELECT visit_key FROM visits WHERE agent_id = $1`, ownerID(s))[0]
 	})
 	// cottage is a region that has the owner's home.
 	cottage = fresh(func(s *scene) string {
@@ -151,11 +147,6 @@ func assetAs(id func(*scene) uuid.UUID) func(*scene) string {
 		`</ID><Type>7</Type></AssetBase>`)
 }
 
-func profileCall(method string) request {
-	return visitAs("application/json-rpc", http.MethodPost, "/",
-		joined(`{"jsonrpc":"2.0","id":"1","method":"`, method, `","params":{"UserId":"`, ownerID, `","TargetId":"`, newcomerID, `","AboutText":"Mine"}}`))
-}
-
 // letterAsOwner claims to be from the owner, which is believed only of the grid that they are visiting.
 var letterAsOwner = custom(func(s *scene) func() {
 	keyless(s)
@@ -177,9 +168,6 @@ var hypergridRows = []row{
 	{"xmlrpc get_home_region", anyone, fields{"userID": ownerID}, told("Home")},
 	{"xmlrpc get_home_region", owner, given(cottage, given(keyless, fields{"userID": ownerID})), told(cottage)},
 	{"xmlrpc get_home_region", owner, given(cottage, given(visits, fields{"userID": ownerID, "sessionID": ownSession})), told(cottage)},
-	{"http POST /{$}", anyone, profileCall(wire.ReadProfile), told("AboutText")},
-	{"http POST /{$}", nobody, given(noted, profileCall(wire.ReadNotes)), told(private)},
-	{"http POST /{$}", nobody, profileCall("avatar_properties_update"), changed},
 
 	{"xmlrpc verify_agent", owner, fields{"sessionID": ownersSession, "token": serviceKey}, confirmed},
 	{"xmlrpc verify_client", owner, given(keyless, fields{"sessionID": ownersSession, "token": secret("127.0.0.1", "10.0.0.1")}), confirmed},
@@ -189,10 +177,11 @@ var hypergridRows = []row{
 	{"http POST /visit/{key}/{$}", owner, visit(http.MethodPost, joined(keyed, "/"), fields{"sessionID": ownersSession}.calling("logout_agent")), changed},
 	{"http POST /visit/{key}/arrived", owner, visit(http.MethodPost, joined(keyed, "/arrived"), ""), changed},
 	{"http POST /homeagent/", owner, visit(http.MethodPost, "/homeagent/", agentOfOwner), admitted},
-	{"http DELETE /release/{secret}", nobody, given(visits, visit(http.MethodDelete, joined("/release/", ownersSession), "")), changed},
+	{"http DELETE /release/{secret}", owner, visit(http.MethodDelete, joined("/release/", secret(handingOver, ownersSession)), ""), changed},
 
 	{"http POST /foreignagent/", owner, visit(http.MethodPost, joined(abroadURL, "foreignagent/"), agentOfOwner), admitted},
 	{"http POST /foreignagent/", nobody, visit(http.MethodPost, "/foreignagent/", agentOfOwner), admitted},
+	{"http POST /agent/", anyone, visit(http.MethodPost, joined(abroadURL, "agent/"), agentOfOwner), told("only through its gatekeeper")},
 	{"http POST /agent/", nobody, visit(http.MethodPost, joined(abroadURL, "agent/"), agentOfOwner), admitted},
 	{"http QUERYACCESS /agent/{agent}/{region}/", anyone, visit("QUERYACCESS", joined("/agent/", ownerID, "/", regionID, "/"),
 		inJSON(func(*scene) wire.AccessQuery { return wire.AccessQuery{Writes: wire.Version} })), admitted},
@@ -202,9 +191,6 @@ var hypergridRows = []row{
 	{"http DELETE /agent/{agent}/", owner, visit(http.MethodDelete, joined(seedAsked, "?auth=", ownSession), ""), holds(seedIsGone)},
 
 	{"http POST /visit/{key}/xinventory", owner, given(packed, submit(joined(keyed, "/xinventory"), ofOwner("GETITEM", fields{"ID": packedItem}))), told(private)},
-	{"http POST /visit/{key}/xinventory", nobody, submit(joined(keyed, "/xinventory"), ofOwner("GETITEM", fields{"ID": note})), told(private)},
-	{"http POST /visit/{key}/xinventory", owner, submit(joined(keyed, "/xinventory"), ofOwner("DELETEITEMS", fields{"ITEMS[]": packedItem})), changed},
-	{"http POST /visit/{key}/xinventory", nobody, submit(joined(keyed, "/xinventory"), ofOwner("DELETEITEMS", fields{"ITEMS[]": note})), changed},
 	{"http POST /xinventory", owner, given(keyless, submit("/xinventory", ofOwner("GETITEM", fields{"ID": packedItem}))), told(private)},
 	{"http POST /xinventory", nobody, byScript(given(keyless, submit("/xinventory", ofOwner("GETITEM", fields{"ID": packedItem})))), told(private)},
 	{"http GET /visit/{key}/assets/{id}", owner, look(keyed, "/assets/", packedAsset), told("<Data>")},
@@ -219,19 +205,4 @@ var hypergridRows = []row{
 
 	{"xmlrpc grid_instant_message", owner, letterAsOwner, guestTold("Trust me")},
 	{"xmlrpc grid_instant_message", nobody, byScript(letterAsOwner), guestTold("Trust me")},
-	{"http POST /hgfriends", owner, submit("/hgfriends", fields{
-		"METHOD": "deletefriendship", "PrincipalID": ownerID, "Friend": visitorID, "SECRET": secret(penPal, "a-guessed-one"),
-	}), changed},
-	{"http POST /hgfriends", owner, submit("/hgfriends", fields{
-		"METHOD": "statusnotification", "userID": visitorID, "online": true, "friend_0": joined(ownerID, ";", gridURL, ";", ownerName, ";", secret(penPal, "a-guessed-one")),
-	}), ownerTold("OnlineNotification")},
-	{"http POST /hgfriends", owner, given(keyless, submit("/hgfriends", fields{
-		"METHOD": "newfriendship", "PrincipalID": ownerID, "Friend": joined(newcomerID, ";", gridURL, ";Some One;a-chosen-one"),
-	})), changed},
-	{"http POST /hg-groups", owner, submit("/hg-groups", fields{
-		"METHOD": "GETGROUPMEMBERS", "GroupID": club, "RequestingAgentID": visitorID, "AccessToken": secret(membership, ""),
-	}), told(ownerName)},
-	{"http POST /hg-groups", owner, submit("/hg-groups", fields{
-		"METHOD": "REMOVEAGENTFROMGROUP", "GroupID": club, "AgentID": visitorID, "AccessToken": secret(membership, newID),
-	}), changed},
 }

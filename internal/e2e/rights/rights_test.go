@@ -55,21 +55,22 @@ var subjects = map[string][]row{
 	"avatars": avatarRows, "objects": objectRows, "contents": contentRows, "inventory": inventoryRows, "assets": assetRows,
 	"parcels": parcelRows, "estate": estateRows, "social": socialRows, "groups": groupRows, "directory": directoryRows,
 	"public": publicRows, "hypergrid": hypergridRows, "operator": operatorRows, "standing": standingRows,
+	"viewers": viewerRows, "suitcase": suitcaseRows, "correspondence": correspondenceRows,
 }
 
 func TestEveryDoorHasARow(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
-		tried := map[string]bool{}
+		tried := map[string]people{} // who gets something by each door
 		for _, rows := range subjects {
 			for _, r := range rows {
-				tried[r.fullDoor()] = true
+				tried[r.fullDoor()] |= r.may
 			}
 		}
 		for _, door := range g.Surface() {
 			// Each of these kinds has one gate for all its doors, and a test that takes them from the same list.
 			gated := strings.HasPrefix(door, "cluster ") || strings.HasPrefix(door, "monitoring ")
-			if !gated && !tried[door] {
-				t.Errorf("%q has no row: add one to its subject's file here, and so say who may use it", door)
+			if !gated && tried[door] == nobody {
+				t.Errorf("%q has no row in which someone succeeds: add one to its subject's file here, and so say who may use it", door)
 			}
 			delete(tried, door)
 		}

@@ -69,6 +69,7 @@ var cameAsSenders = altering(holds(func(s *scene) bool {
 
 var socialRows = []row{
 	{"ImprovedInstantMessage", nobody, send{"Dialog": 19, "ToAgentID": ownerID, "Message": "Hello"}, ownerTold("Hello")},
+	{"ImprovedInstantMessage", users, toOwner, cameAsSenders},
 	{"dialog 0", users, toOwner, cameAsSenders},
 	{"dialog 20", users, toOwner, cameAsSenders},
 	{"dialog 26", users, toOwner, cameAsSenders},
@@ -85,7 +86,6 @@ var socialRows = []row{
 	{"DeclineFriendship", owner, send{"TransactionID": suitor}, changed},
 	{"TerminateFriendship", owner, send{"OtherID": friend}, changed},
 	{"GrantUserRights", owner, send{"AgentRelated": friend, "RelatedRights": 7}, changed},
-	{"generic requestonlinenotification", nobody, order{ownerID}, told("OnlineNotification")},
 	{"FindAgent", owner, send{"Hunter": ownerID, "Prey": friend}, told("FindAgent")},
 	{"OfferCallingCard", users, send{"DestID": ownerID}, ownerTold("OfferCallingCard", actorID)},
 	{"AcceptCallingCard", owner, send{"TransactionID": newcomerID, "FolderID": folder}, changed},

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/google/uuid"
@@ -102,6 +103,11 @@ func naming(f fields) fields {
 	return f
 }
 
+// probePath is known only to the server, which calls itself there.
+func probePath(s *scene) string {
+	return reflect.ValueOf(s.grid.Server).Elem().FieldByName("reachability").FieldByName("probe").FieldByName("path").String()
+}
+
 var succeeded = told("success</name><value><boolean>1")
 
 // publicRows have the doors that are open to all, and those of a resident's own account.
@@ -113,7 +119,7 @@ var publicRows = []row{
 	{"http GET /{tile}", anyone, look("/map-region-", regionID, ".jpg"), told("image/jpeg")},
 	{"http GET /map/{agent}/{proof}/{tile}", anyone, look("/map/", ownerID, "/guess/map-region-", regionID, ".jpg"), told("image/jpeg")},
 	{"http GET /solipsis", anyone, look("/solipsis"), told(shown)},
-	{"http GET /probe/{secret}", nobody, look("/probe/", newID), told("204")},
+	{"http GET /probe/{secret}", owner, look(secret(probePath, joined("/probe/", newID))), told("204 No")},
 	{"http POST /{$}", anyone, visit(http.MethodPost, "/", fields{}.calling("unheard_of")), told("no such method")},
 	{"http POST /landtool.php", anyone, visit(http.MethodPost, "/landtool.php", fields{"agentId": ownerID}.calling("buyLandPrep")), succeeded},
 	{"xmlrpc preflightBuyLandPrep", anyone, fields{"agentId": ownerID}, succeeded},

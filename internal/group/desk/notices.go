@@ -25,7 +25,7 @@ const dialogNotice, dialogTakeAttachment, dialogLeaveAttachment, dialogOldNotice
 func (d *Desk) routeNotices(r *session.Router) {
 	r.Dialog(dialogNotice, d.postNotice)
 	r.Dialog(dialogTakeAttachment, d.takeAttachment)
-	r.Dialog(dialogLeaveAttachment, func(context.Context, *session.Session, session.InstantMessage) error { return nil })
+	r.Dialog(dialogLeaveAttachment, nil)
 	session.Aside(r, d.listNotices)
 	session.Aside(r, func(ctx context.Context, s *session.Session, m *msg.GroupNoticeRequest) error {
 		n, err := d.readNotice(ctx, s, m.Data.GroupNoticeID)

@@ -118,8 +118,9 @@ func TestAKilledMachinesRegionsComeBackWithAllThatWasAcknowledged(t *testing.T) 
 	}
 	admin.LoginURL = servers[0].URL
 	ann := e2e.Login(t, admin)
-	item := ann.Derez(e2e.Take, ann.Build(site))
-	cube := ann.Rez(item.ItemID, site)
+	cube := ann.Rez(ann.Derez(e2e.Take, ann.Build(site)).ItemID, site)
+	// A viewer may see a cube before it is stored, but not an item, whose commit holds all earlier edits.
+	item := ann.Derez(e2e.Take, ann.Build(site.Add(mgl32.Vec3{0, 4, 0})))
 
 	servers[0].Kill()
 	killed := time.Now()

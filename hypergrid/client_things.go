@@ -94,7 +94,7 @@ func (c *Client) inventory(ctx context.Context, service string, owner uuid.UUID,
 	err = c.do(ctx, stepInventory, service, func(ctx context.Context) error {
 		err := c.exchange(ctx, post, func(body io.Reader) error { return wire.Decode(body, &answer) })
 		switch {
-		case err == nil && answer.XMLName.Local != "ServerResponse":
+		case err == nil && answer.Name != "ServerResponse":
 			return errors.New("the answer is not an inventory service's")
 		case strings.EqualFold(answer.Child("RESULT").Text, "false"):
 			return errSuitcaseRefused

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -178,12 +177,13 @@ func (a Attachment) object(wearer uuid.UUID) *prim.Object {
 	if o.Attachment.Point == 0 || len(o.Prims) > prim.MaxLinked || o.Owner() != wearer {
 		return nil
 	}
-	states := opensim.Unbundle(a.State)
+	states := map[uuid.UUID]*string{}
 	for _, p := range o.Prims {
 		for i := range p.Contents {
-			p.Contents[i].ForeignState = cmp.Or(states[p.Contents[i].ID], p.Contents[i].ForeignState)
+			states[p.Contents[i].ID] = &p.Contents[i].ForeignState
 		}
 	}
+	opensim.Unbundle(a.State, states)
 	o.Renew() // its ids are another grid's word, and may be those of something here
 	o.PassTo(wearer)
 	o.Set(prim.Physical|prim.Temporary, false)

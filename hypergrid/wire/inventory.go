@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"math"
@@ -16,55 +15,6 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 )
-
-// A Node is an element of an inventory service's answer: text, or a list of other nodes.
-type Node struct {
-	XMLName  xml.Name
-	Type     string `xml:"type,attr,omitempty"`
-	Text     string `xml:",chardata"`
-	Children []Node `xml:",any"`
-}
-
-// Text makes a node of text.
-func Text(name, text string) Node { return Node{XMLName: xml.Name{Local: name}, Text: text} }
-
-// List makes a node of nodes.
-func List(name string, children ...Node) Node {
-	return Node{XMLName: xml.Name{Local: name}, Type: "List", Children: children}
-}
-
-// Record makes a node of a folder's or an item's fields.
-func Record(name string, fields url.Values) Node {
-	record := List(name)
-	for key := range fields {
-		record.Children = append(record.Children, Text(key, fields.Get(key)))
-	}
-	return record
-}
-
-// Answer writes a whole answer.
-func Answer(members ...Node) []byte {
-	return Document(Node{XMLName: xml.Name{Local: "ServerResponse"}, Children: members})
-}
-
-// Child returns an empty node if there is none of that name.
-func (n Node) Child(name string) Node {
-	for _, child := range n.Children {
-		if child.XMLName.Local == name {
-			return child
-		}
-	}
-	return Node{}
-}
-
-// Fields is the inverse of Record. Requests carry the same fields as a form.
-func (n Node) Fields() url.Values {
-	fields := url.Values{}
-	for _, child := range n.Children {
-		fields.Set(child.XMLName.Local, child.Text)
-	}
-	return fields
-}
 
 // FolderFields describes a folder.
 func FolderFields(f inventory.Folder) url.Values {

@@ -17,6 +17,8 @@ import (
 
 const (
 	maxCSVBytes   = 16 << 20
+	maxCSVRows    = 500_000
+	maxRecord     = 256 << 10 // bytes; each cell in one costs the reader 40 more
 	maxTitleLines = 20
 	separators    = ",;\t|"
 )
@@ -72,7 +74,7 @@ func ReadCSV(r io.Reader) ([]Row, error) {
 func findLayout(lines []string) (layout, bool) {
 	for i, line := range lines {
 		for _, separator := range separators {
-			cells, _ := nextRecord(newReader(line, separator))
+			cells, _ := newTable(line, separator).next()
 			l := layout{separator: separator, width: len(cells), skipped: i + 1}
 			for column, title := range columnTitles {
 				l.columns[column] = slices.IndexFunc(cells, title.MatchString)
@@ -83,7 +85,7 @@ func findLayout(lines []string) (layout, bool) {
 		}
 	}
 	for _, separator := range separators {
-		cells, _ := nextRecord(newReader(lines[0], separator))
+		cells, _ := newTable(lines[0], separator).next()
 		if len(cells) == 3 && checkName(cells[0], cells[1]) == nil && !slices.ContainsFunc(cells[:2], headerWords.MatchString) {
 			return layout{separator: separator, columns: [3]int{0, 1, 2}, width: 3}, true
 		}
@@ -92,9 +94,9 @@ func findLayout(lines []string) (layout, bool) {
 }
 
 func (l layout) read(text string) (rows []Row, err error) {
-	reader := newReader(text, l.separator)
+	reader := newTable(text, l.separator)
 	for {
-		cells, err := nextRecord(reader)
+		cells, err := reader.next()
 		if errors.Is(err, io.EOF) {
 			return rows, nil
 		} else if err != nil {
@@ -106,23 +108,47 @@ func (l layout) read(text string) (rows []Row, err error) {
 		} else if len(cells) > l.width {
 			return nil, fmt.Errorf("line %d has more than %d columns: put quotes round a password that holds %q", line, l.width, l.separator)
 		}
-		cells = append(cells, make([]string, l.width-len(cells))...)
-		row := Row{Application{First: cells[l.columns[0]], Last: cells[l.columns[1]], Password: cells[l.columns[2]]}, line}
+		var texts [3]string
+		for i, column := range l.columns {
+			if column < len(cells) {
+				texts[i] = cells[column]
+			}
+		}
+		row := Row{Application{First: texts[0], Last: texts[1], Password: texts[2]}, line}
 		if !columnTitles[0].MatchString(row.First) || !columnTitles[2].MatchString(row.Password) { // joined files repeat the header
 			rows = append(rows, row)
+		}
+		if len(rows) > maxCSVRows {
+			return nil, fmt.Errorf("the file lists over %d users", maxCSVRows)
 		}
 	}
 }
 
-func newReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	return reader
+// A table is a CSV reader that is given no more than maxRecord for each record.
+type table struct {
+	*csv.Reader
+	text   string
+	unread *strings.Reader
+	given  io.LimitedReader
 }
 
-// nextRecord returns a record's cells, trimmed, and without the empty ones at its end.
-func nextRecord(reader *csv.Reader) ([]string, error) {
-	cells, err := reader.Read()
+func newTable(text string, separator rune) *table {
+	t := &table{text: text, unread: strings.NewReader(text)}
+	t.given.R = t.unread
+	t.Reader = csv.NewReader(&t.given)
+	t.Comma, t.FieldsPerRecord, t.TrimLeadingSpace, t.ReuseRecord = separator, -1, separator != '\t', true
+	return t
+}
+
+// next returns a record's cells, trimmed, and without the empty ones at its end. They last until the next call.
+func (t *table) next() ([]string, error) {
+	start := len(t.text) - len(strings.TrimLeft(t.text[t.InputOffset():], "\n"))
+	limit, taken := int64(start+maxRecord+len("\n")), int64(len(t.text)-t.unread.Len())
+	t.given.N = limit + 1 - taken
+	cells, err := t.Read()
+	if t.InputOffset() > limit {
+		return nil, errors.New("a line is over 256 KiB, or a quote is not closed")
+	}
 	end := 0
 	for i := range cells {
 		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {

@@ -69,7 +69,7 @@ func (f *Friends) tellHome(ctx context.Context, news status, friends []friend) (
 		}
 		listed := map[uuid.UUID]bool{}
 		for _, member := range answer.Children {
-			listed[agent.ParseID(member.Text)] = news.online && strings.HasPrefix(member.XMLName.Local, "friend_")
+			listed[agent.ParseID(member.Text)] = news.online && strings.HasPrefix(member.Name, "friend_")
 		}
 		var untold []friend
 		for _, one := range friends {

@@ -198,8 +198,8 @@ func (p *Prim) SetMedia(media FaceMedia, by uuid.UUID) error {
 
 // mediaIn returns the document in a Media element, which some servers wrote without escaping it.
 func mediaIn(e *element) string {
-	if len(e.children) > 0 {
-		return strings.Clone(e.children[0].source)
+	if e.first != nil {
+		return strings.Clone(e.first.source)
 	}
 	return strings.Clone(e.text)
 }

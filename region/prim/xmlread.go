@@ -52,7 +52,7 @@ func readXML(data []byte) ([]*Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	groups := (&element{children: []*element{root}}).descendants("SceneObjectGroup", nil)
+	groups := (&element{first: root}).descendants("SceneObjectGroup", nil)
 	if len(groups) == 0 {
 		return nil, errors.New("it holds no SceneObjectGroup")
 	}
@@ -96,11 +96,15 @@ func (r *xmlReader) object(group *element) *Object {
 		return o
 	}
 	r.rootFields(o, root)
-	for _, part := range append([]*element{root}, r.inLinkOrder(group.take("OtherParts"))...) {
-		if r.things += 1 + len(part.take("TaskInventory").children); r.things > maxXMLThings {
+	parts := group.take("OtherParts").descendants("SceneObjectPart", []*element{root})
+	for _, part := range parts {
+		if r.things += 1 + part.take("TaskInventory").count(); r.things > maxXMLThings {
 			r.err = fmt.Errorf("it has over %d prims and items", maxXMLThings)
 			return o
 		}
+	}
+	r.sortByLink(parts[1:])
+	for _, part := range parts {
 		o.adopt(r.prim(part))
 	}
 	o.Rotation = o.Root().Rotation
@@ -114,13 +118,12 @@ func (r *xmlReader) object(group *element) *Object {
 	return o
 }
 
-func (r *xmlReader) inLinkOrder(others *element) []*element {
-	parts, order := others.descendants("SceneObjectPart", nil), map[*element]int64{}
+func (r *xmlReader) sortByLink(parts []*element) {
+	order := map[*element]int64{}
 	for _, part := range parts {
 		order[part] = r.in(part).integer(0, "LinkNum", 0)
 	}
 	slices.SortStableFunc(parts, func(a, b *element) int { return cmp.Compare(order[a], order[b]) })
-	return parts
 }
 
 func (r *xmlReader) rootFields(o *Object, root *element) {
@@ -154,7 +157,7 @@ func (r *xmlReader) prim(part *element) *Prim {
 	for i, name := range [...]string{"R", "G", "B", "A"} {
 		integer(r, 0, name, &details.TextColor[i])
 	}
-	for _, entry := range part.take("TaskInventory").children {
+	for entry := part.take("TaskInventory").first; entry != nil; entry = entry.next {
 		var item Item
 		item.fields(r.in(entry))
 		item.unknown, item.Permissions.Masks = entry.unread(derivedInItem), item.Permissions.Normal()
@@ -189,7 +192,7 @@ func (p *Prim) makeSafe() {
 
 func attachStates(o *Object, states *element) {
 	saved := map[string]*element{}
-	for _, state := range states.children {
+	for state := states.first; state != nil; state = state.next {
 		saved[state.attribute("UUID")] = state
 	}
 	for _, p := range o.Prims {
@@ -261,8 +264,8 @@ func (r *xmlReader) rotation(_ int, name string, v *mgl32.Quat) {
 
 func (r *xmlReader) id(_ int, name string, v *uuid.UUID) {
 	holder := r.from.take(name)
-	if len(holder.children) > 0 { // <UUID>, or <Guid> in old files
-		holder = holder.children[0]
+	if holder.first != nil { // <UUID>, or <Guid> in old files
+		holder = holder.first
 	}
 	if text := strings.TrimSpace(holder.text); text != "" {
 		var err error

@@ -2,27 +2,29 @@ package prim
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// An element is one node of a document. Its strings share the document's memory, so clone any that is kept.
+// An element is one node of a document, kept small since there may be two million. Its strings share
+// the document's memory, so clone any that is kept.
 type element struct {
-	name, text string
-	source     string // the whole element as it was written
-	attributes []xml.Attr
-	children   []*element
-	read       bool // it has been understood, and need not be kept
+	text        string
+	source      string // the whole element as it was written
+	first, next *element
+	nameLength  int32
+	read        bool // it has been understood, and need not be kept
 }
 
 // A tree lends its elements to one document after another, since a prim has some 170.
 type tree struct {
-	elements []*element
-	used     int
+	blocks []*[blockSize]element
+	used   int
 }
+
+const blockSize = 256
 
 var trees = sync.Pool{New: func() any { return &tree{} }}
 
@@ -31,19 +33,20 @@ func (t *tree) release() {
 	if t.used > mostKept {
 		return
 	}
-	for _, e := range t.elements[:t.used] {
-		*e = element{children: e.children[:0]}
+	for _, block := range t.blocks[:(t.used+blockSize-1)/blockSize] {
+		clear(block[:])
 	}
 	t.used = 0
 	trees.Put(t)
 }
 
 func (t *tree) newElement() *element {
-	if t.used == len(t.elements) {
-		t.elements = append(t.elements, &element{})
+	block, place := t.used/blockSize, t.used%blockSize
+	if block == len(t.blocks) {
+		t.blocks = append(t.blocks, new([blockSize]element))
 	}
 	t.used++
-	return t.elements[t.used-1]
+	return &t.blocks[block][place]
 }
 
 func (t *tree) parse(data []byte) (*element, error) {
@@ -51,6 +54,7 @@ func (t *tree) parse(data []byte) (*element, error) {
 		return nil, fmt.Errorf("it is larger than %d MiB", MaxXML>>20)
 	}
 	open, parts := make([]*element, 0, maxXMLDepth), 0
+	place := new(*element) // where the next element is linked in
 	var token token
 	for rest := mend(data); ; rest = rest[token.size:] {
 		if err := token.read(rest); err != nil {
@@ -63,18 +67,19 @@ func (t *tree) parse(data []byte) (*element, error) {
 				return nil, fmt.Errorf("it nests over %d deep", maxXMLDepth)
 			}
 			e := t.newElement()
-			e.name, e.attributes, e.source = token.name, token.attributes, rest
-			open = append(open, e)
+			e.source, e.nameLength = rest, int32(len(token.name))
+			*place = e
+			open, place = append(open, e), &e.first
 		}
 		switch last := len(open) - 1; {
-		case token.closes && (last < 0 || open[last].name != token.name):
+		case token.closes && (last < 0 || !open[last].is(token.name)):
 			return nil, fmt.Errorf("</%.40s> closes nothing", token.name)
 		case token.closes:
 			done := open[last]
 			if done.source, open = done.source[:len(done.source)-len(rest)+token.size], open[:last]; last == 0 {
 				return done, nil
 			}
-			open[last-1].children = append(open[last-1].children, done)
+			place = &done.next
 		case last >= 0 && !token.opens:
 			open[last].text = cmp.Or(open[last].text, token.text)
 		}
@@ -83,11 +88,22 @@ func (t *tree) parse(data []byte) (*element, error) {
 
 var noElement = &element{}
 
+func (e *element) is(name string) bool {
+	return int(e.nameLength) == len(name) && e.source[1:1+len(name)] == name
+}
+
+func (e *element) count() (children int) {
+	for child := e.first; child != nil; child = child.next {
+		children++
+	}
+	return children
+}
+
 // take returns the last child of a name, or noElement, and marks all of that name as understood.
 func (e *element) take(name string) *element {
 	found := noElement
-	for _, child := range e.children {
-		if child.name == name {
+	for child := e.first; child != nil; child = child.next {
+		if child.is(name) {
 			child.read, found = true, child
 		}
 	}
@@ -96,8 +112,8 @@ func (e *element) take(name string) *element {
 
 // descendants finds the outermost elements of a name.
 func (e *element) descendants(name string, found []*element) []*element {
-	for _, child := range e.children {
-		if child.name == name {
+	for child := e.first; child != nil; child = child.next {
+		if child.is(name) {
 			found = append(found, child)
 		} else {
 			found = child.descendants(name, found)
@@ -107,7 +123,9 @@ func (e *element) descendants(name string, found []*element) []*element {
 }
 
 func (e *element) attribute(name string) string {
-	for _, a := range e.attributes {
+	var tag token
+	_ = tag.read(e.source) // it has been read before, or is noElement and has none
+	for _, a := range tag.attributes {
 		if a.Name.Local == name {
 			return a.Value
 		}
@@ -118,8 +136,8 @@ func (e *element) attribute(name string) string {
 // unread is the source of the children that were not taken, but for those named.
 func (e *element) unread(but []string) string {
 	var kept strings.Builder
-	for _, child := range e.children {
-		if !child.read && !slices.Contains(but, child.name) {
+	for child := e.first; child != nil; child = child.next {
+		if !child.read && !slices.ContainsFunc(but, child.is) {
 			kept.WriteString(child.source)
 		}
 	}

@@ -68,6 +68,14 @@ func must(t *testing.T, errs ...error) {
 	}
 }
 
+// unless is the refusal of a limit that gives no reason.
+func unless(accepted bool, cause string) error {
+	if accepted {
+		return nil
+	}
+	return errors.New(cause)
+}
+
 func only[T any](_ T, err error) error { return err }
 
 // padded has spaces between its two parts, and n bytes in all.

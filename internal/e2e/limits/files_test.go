@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/asset"
@@ -24,6 +26,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/upload"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 	"github.com/skerry-grid/skerry/region/prim"
+	"github.com/skerry-grid/skerry/region/script/opensim"
+	"github.com/skerry-grid/skerry/region/script/vm"
 	"github.com/skerry-grid/skerry/region/terrain/heightmap"
 )
 
@@ -108,6 +112,14 @@ func object(inside string) error {
 	return only(prim.ReadXML([]byte("<SceneObjectGroup><SceneObjectPart>" + inside + "</SceneObjectPart></SceneObjectGroup>")))
 }
 
+func answer(inside string) error {
+	return wire.Decode(strings.NewReader("<a>"+inside+"</a>"), new(wire.Node))
+}
+
+const usersHeader = "first,last,password\n"
+
+func users(lines string) error { return only(account.ReadCSV(strings.NewReader(usersHeader + lines))) }
+
 func TestDocuments(t *testing.T) {
 	t.Parallel()
 	attributes := func(n int) string { return strings.Repeat(` a=""`, n) }
@@ -130,6 +142,12 @@ func TestDocuments(t *testing.T) {
 			return only(wire.DecodeAsset(strings.NewReader("<AssetBase><FullID><Guid>00000000-0000-0000-0000-000000000001</Guid></FullID>" +
 				nested(n-3, "<a>", "</a>") + "</AssetBase>")))
 		}},
+		edge{"a list in another grid's answer", 1 << 16, "65536 things", func(n int) error { return answer(strings.Repeat("<a/>", n)) }},
+		edge{"that answer's depth", 64, "64 deep", func(n int) error { return answer(nested(n-1, "<a>", "</a>")) }},
+		edge{"a script's state", 1 << 17, "does not fit", func(n int) error {
+			return only(opensim.Read("<SavedScriptState>"+strings.Repeat("<a/>", n-1)+"</SavedScriptState>", new(vm.Program)))
+		}},
+		edge{"a line in a table of users", 256 * kib, "256 KiB", func(n int) error { return users("Ann,Ash,x" + strings.Repeat(",", n-9) + "\n") }},
 		edge{"a PBR override's values", 1024, "too large", func(n int) error {
 			return only(building.ParseOverride(`{"materials":[{"a":0` + strings.Repeat(`,"a":0`, n-4) + `}]}`))
 		}},
@@ -143,10 +161,17 @@ func TestLargeDocuments(t *testing.T) {
 		edge{"an object's bytes", 64 * mib, "64 MiB", func(n int) error { return object(xs(n - 72)) }},
 		edge{"an object's elements", 2 << 20, "2097152 elements", func(n int) error { return object(many(n - 2)) }},
 		edge{"another grid's answer", 1 << 20, "1048576 elements", func(n int) error {
-			return wire.Decode(strings.NewReader("<a>"+many(n-1)+"</a>"), new(wire.Node))
+			return answer(strings.Repeat("<a>"+many(1023)+"</a>", 1023) + many(n-1-1023*1024))
 		}},
 		edge{"a table of users", 16 * mib, "16 MiB", func(n int) error {
-			return only(account.ReadCSV(strings.NewReader(padded(n, "first,last,password\nAnn,Ash,", "x"))))
+			line := padded(kib, "Ann,Ash,x", "\n")
+			return users(strings.Repeat(line, 16*kib-1) + padded(n-len(usersHeader)-(16*mib-kib), "Ann,Ash,", "x"))
+		}},
+		edge{"its users", 500_000, "500000 users", func(n int) error { return users(strings.Repeat("a\n", n)) }},
+		edge{"the states of an attachment's scripts", 1 << 20, "none", func(n int) error {
+			var state string
+			opensim.Unbundle("<a>"+many(n-4)+`<ScriptStates><State UUID="`+uuid.Max.String()+`"/>`, map[uuid.UUID]*string{uuid.Max: &state})
+			return unless(state != "", "none is read")
 		}},
 		edge{"a terrain's side", 4097, "at most 4097", func(n int) error {
 			var file bytes.Buffer

@@ -15,7 +15,7 @@ func FuzzStateXML(f *testing.F) {
 	f.Add(wrap(sample))
 	f.Add(Write(*s, uuid.Nil, uuid.Nil))
 	f.Fuzz(func(t *testing.T, text string) {
-		Unbundle("<a><ScriptStates>" + text + "</ScriptStates></a>")
+		Unbundle("<a><ScriptStates>"+text+"</ScriptStates></a>", map[uuid.UUID]*string{uuid.Nil: new(string)})
 		s, _ := Read(text, p)
 		if s == nil || new(vm.Machine).Restore(p, s.Snapshot) != nil {
 			return

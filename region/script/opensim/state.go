@@ -103,25 +103,46 @@ func cast(v lsl.Value, t lsl.Type) lsl.Value {
 	return lsl.String(v.String())
 }
 
-// Unbundle splits the states that travel beside an attachment into the elements that an object's
-// XML has for them, by the ids of their items.
-func Unbundle(text string) map[uuid.UUID]string {
-	var bundle struct {
-		States []stateXML `xml:"ScriptStates>State"`
+// Unbundle splits the states that travel beside an attachment into the elements that an object's XML
+// has for them. It fills in those of the items in states. A script whose state is damaged starts afresh.
+func Unbundle(text string, states map[uuid.UUID]*string) {
+	const stateDepth = 3 // under the root and its ScriptStates
+	decoder, depth, start := xml.NewDecoder(bounded.XML(strings.NewReader(text), maxBundleParts)), 0, int64(0)
+	var wanted *string
+	for {
+		offset := decoder.InputOffset()
+		token, err := decoder.RawToken()
+		switch tag := token.(type) {
+		case xml.StartElement:
+			if depth++; depth == stateDepth {
+				start, wanted = offset, states[itemOf(tag)]
+			}
+		case xml.EndElement:
+			var state stateXML
+			if depth--; depth == stateDepth-1 && wanted != nil && decoderOf(text[start:decoder.InputOffset()]).Decode(&state) == nil {
+				*wanted = savedXML{Item: state.Item, State: state}.String()
+			}
+		}
+		if err != nil {
+			return
+		}
 	}
-	_ = decoderOf(text).Decode(&bundle) // a script whose state is damaged starts afresh
-	states := map[uuid.UUID]string{}
-	for _, state := range bundle.States {
-		states[lsl.ParseKey(state.Item)] = savedXML{Item: state.Item, State: state}.String()
-	}
-	return states
 }
 
-// maxParts bounds the elements and attributes of a text. Each value in a script is one of each.
-const maxParts = 1 << 20
+func itemOf(state xml.StartElement) uuid.UUID {
+	for _, attribute := range state.Attr {
+		if attribute.Name.Local == "UUID" {
+			return lsl.ParseKey(attribute.Value)
+		}
+	}
+	return uuid.Nil
+}
+
+// These bound the elements and attributes of a text. Each value is one of each, and a script has room for 43,690.
+const maxStateParts, maxBundleParts = 1 << 17, 1 << 20
 
 func decoderOf(text string) *xml.Decoder {
-	return xml.NewDecoder(bounded.XML(strings.NewReader(text), maxParts))
+	return xml.NewDecoder(bounded.XML(strings.NewReader(text), maxStateParts))
 }
 
 func (s savedXML) String() string {

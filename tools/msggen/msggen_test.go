@@ -56,6 +56,9 @@ func templateWords(m message) string {
 	types := strings.NewReplacer("TEXT", "Variable ", "BYTES", "Variable ", "RAW", "Fixed ", "VEC3D", "LLVector3d", "VEC", "LLVector",
 		"QUAT", "LLQuaternion", "UUID", "LLUUID", "IP", "IPADDR", "PORT", "IPPORT")
 	for _, b := range m.blocks {
+		if len(b.fields) == 0 { // it exists only on the event queue
+			continue
+		}
 		repeat, named := map[int]string{counted: "Variable", 1: "Single"}[b.repeat]
 		if !named {
 			repeat = fmt.Sprint("Multiple ", b.repeat)

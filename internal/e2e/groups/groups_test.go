@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
+	"github.com/skerry-grid/skerry/lludp/memnet"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
@@ -314,5 +316,21 @@ func TestListsOfMembersAreLimitedByTheirLength(t *testing.T) {
 		}))
 		verify.Equal(t, "the rows", len(bob.members(group)), 0)
 		bob.Alerted("lists of members too fast")
+	})
+}
+
+// Firestorm adds a group to its list when it hears that it was made, even if it is there already.
+func TestANewGroupIsListedOnlyAfterTheNewsOfItsMaking(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann := member{g.Login(g.Admin)}
+		const delay = 200 * time.Millisecond // of datagrams, and not of events
+		g.Network.SetConditions(memnet.Conditions{Delay: delay})
+		began := time.Now()
+		ann.Send(&msg.CreateGroupRequest{GroupData: msg.CreateGroupRequestGroupData{Name: "Rowing Club"}})
+		e2e.Await[*msg.AgentGroupDataUpdate](ann.User, nil)
+		if took := time.Since(began); took <= 2*delay {
+			t.Errorf("the list came after %v, and the reply cannot before %v", took, 2*delay)
+		}
 	})
 }

@@ -117,6 +117,11 @@ func (d *Desk) refreshAll(ctx context.Context, id uuid.UUID) error {
 
 // show reads a client's groups, and tells its regions and its viewer.
 func (d *Desk) show(ctx context.Context, client *session.Client) error {
+	return d.apply(ctx, client, true)
+}
+
+// apply is show, with or without the viewer's list.
+func (d *Desk) apply(ctx context.Context, client *session.Client, withList bool) error {
 	who := client.Agent.Identity
 	turn := &d.turns[int(who.ID[0])%len(d.turns)]
 	turn.Lock()
@@ -136,7 +141,7 @@ func (d *Desk) show(ctx context.Context, client *session.Client) error {
 			s.Events.PostMessage(&msg.AgentDropGroup{AgentData: msg.AgentDropGroupAgentData{AgentID: who.ID, GroupID: id}})
 		}
 	}
-	if len(all) > 0 {
+	if withList && len(all) > 0 {
 		s.Events.Post("AgentGroupDataUpdate", groupList(who.ID, all))
 	}
 	s.ShowAffiliation(was)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -12,6 +13,9 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/session"
 )
+
+// replyPatience bounds the wait for a viewer to acknowledge the news of its new group.
+const replyPatience = 5 * time.Second
 
 const errFee = agent.Refusal("This grid has no money, so a group cannot charge a fee.")
 
@@ -48,10 +52,15 @@ func (d *Desk) create(ctx context.Context, s *session.Session, m *msg.CreateGrou
 		s.Send(reply)
 		return nil
 	}
-	// On this a viewer lists the group under a stand-in name, and asks for its agent's data again.
+	// On the reply a viewer lists the group under a stand-in name, for the next list to replace. A
+	// list that overtook it, by the event queue, would leave the group there twice.
+	err = d.apply(ctx, s.Client, false)
 	reply.ReplyData = msg.CreateGroupReplyReplyData{GroupID: id, Success: true}
-	s.Send(reply)
-	return d.Refresh(ctx, s.Agent.ID)
+	select {
+	case <-s.Circuit().SendWithReceipt(reply).Done():
+	case <-time.After(replyPatience):
+	}
+	return errors.Join(err, d.Refresh(ctx, s.Agent.ID))
 }
 
 func (d *Desk) update(ctx context.Context, s *session.Session, m *msg.UpdateGroupInfo) error {

@@ -59,7 +59,7 @@ func (w WorldMap) sendArea(ctx context.Context, s *Session, m *msg.MapBlockReque
 	if err == nil && len(entries) == 0 && low == high && m.AgentData.Flags&askForGaps != 0 {
 		entries = []worldmap.Entry{{Cell: low, Maturity: noRegion}}
 	}
-	w.sendBlocks(ctx, s, m.AgentData.Flags, entries)
+	w.sendBlocks(ctx, s, m.AgentData.Flags&^askForGaps, entries) // a reply names the layer alone
 	return err
 }
 
@@ -75,7 +75,7 @@ func (w WorldMap) sendBlocks(ctx context.Context, s *Session, flags uint32, entr
 		reply := &msg.MapBlockReply{AgentData: msg.MapBlockReplyAgentData{AgentID: s.Agent.ID, Flags: flags}}
 		for _, e := range some {
 			var texture uuid.UUID
-			if patience := time.Until(until); flags&^askForGaps == askForTextures && e.Region != uuid.Nil && patience > 0 {
+			if patience := time.Until(until); flags == askForTextures && e.Region != uuid.Nil && patience > 0 {
 				var err error
 				if texture, err = w.Map.Texture(ctx, e.Region, patience); err != nil {
 					slog.Error("a region has no texture for the map", "region", e.Name, "error", err)

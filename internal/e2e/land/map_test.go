@@ -55,7 +55,9 @@ func TestRegionsAreFoundByNameAndByPlace(t *testing.T) {
 		inside := owner.blocks(2, big.X+1, big.Y+1, big.X+4, big.Y+4)
 		verify.Equal(t, "the block", inside.Data[0], msg.MapBlockReplyData{X: uint16(big.X), Y: uint16(big.Y), Name: big.Name, Access: 13})
 		verify.Equal(t, "its size", inside.Size[0].SizeX, 512)
-		verify.Equal(t, "the sea", owner.blocks(0x10000, 7, 77, 7, 77).Data[0], msg.MapBlockReplyData{X: 7, Y: 77, Access: 255})
+		sea := owner.blocks(0x10002, 7, 77, 7, 77)
+		verify.Equal(t, "the sea", sea.Data[0], msg.MapBlockReplyData{X: 7, Y: 77, Access: 255})
+		verify.Equal(t, "its layer", sea.AgentData.Flags, 2)
 		located := e2e.Ask[*msg.RegionIDAndHandleReply](owner.User, &msg.RegionHandleRequest{RequestBlock: msg.RegionHandleRequestRequestBlock{RegionID: big.ID}}, nil)
 		verify.Equal(t, "the handle", located.ReplyBlock.RegionHandle, uint64(big.Handle()))
 

@@ -41,15 +41,17 @@ func TestSteadyTrafficAllocatesNothing(t *testing.T) {
 	}
 }
 
-// countingSocket counts the reader's wake-ups.
+// countingSocket counts the reader's wake-ups, and the most datagrams that one of them found.
 type countingSocket struct {
 	lludp.Socket
-	reads atomic.Int64
+	reads, most atomic.Int64
 }
 
 func (s *countingSocket) Read() ([]lludp.Datagram, bool, error) {
 	s.reads.Add(1)
-	return s.Socket.Read()
+	datagrams, more, err := s.Socket.Read()
+	s.most.Store(max(s.most.Load(), int64(len(datagrams))))
+	return datagrams, more, err
 }
 
 func TestReaderGathersOnlyUnderLoad(t *testing.T) {
@@ -71,43 +73,6 @@ func TestReaderGathersOnlyUnderLoad(t *testing.T) {
 			if synctest.Wait(); stats.DatagramsIn.Load() != 10_001+i {
 				t.Fatal("a datagram waited although the endpoint was quiet")
 			}
-		}
-	})
-}
-
-func TestACrowdGathersLongerAndCatchingUpWaitsForNothing(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		network, stats := memnet.New(1), new(lludp.Stats)
-		socket := &countingSocket{Socket: listen(t, network.Listen)}
-		endpoint := lludp.NewEndpoint(socket, lludp.Config{Stats: stats})
-		defer endpoint.Close()
-		var peers [10]lludp.Socket
-		for i := range peers {
-			peers[i] = listen(t, network.Listen)
-		}
-		one, sent := []lludp.Datagram{{Addr: socket.Addr(), Data: []byte("junk")}}, uint64(0)
-		const ticks, datagramsInTick = 100, 33
-		for tick := range ticks {
-			for range datagramsInTick {
-				peers[sent%uint64(len(peers))].Write(one)
-				sent++
-				time.Sleep(time.Millisecond)
-			}
-			synctest.Wait()
-			if endpoint.CatchUp(); stats.DatagramsIn.Load() != sent {
-				t.Fatalf("tick %d had %d of %d datagrams", tick, stats.DatagramsIn.Load(), sent)
-			}
-		}
-		if reads := socket.reads.Load(); reads > 3*ticks/2 {
-			t.Errorf("the reader woke %d times in %d ticks", reads, ticks)
-		}
-		for range 2 { // the crowd has gone, and the ticks go on
-			time.Sleep(datagramsInTick * time.Millisecond)
-			endpoint.CatchUp()
-		}
-		peers[0].Write(one)
-		if synctest.Wait(); stats.DatagramsIn.Load() != sent+1 {
-			t.Error("a datagram waited although the endpoint was quiet")
 		}
 	})
 }

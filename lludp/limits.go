@@ -44,6 +44,9 @@ const (
 	// standInPause is a little over the time between a region's ticks, which run the timer in a crowd.
 	standInPause = 40 * time.Millisecond
 
+	// stateTurn is how long queued messages wait for state to take its turn, which it does every tick.
+	stateTurn = 100 * time.Millisecond
+
 	// peerAckDelay is how long a viewer gathers acks.
 	peerAckDelay = 100 * time.Millisecond
 	firstRTO     = time.Second
@@ -66,6 +69,8 @@ const (
 	// about a viewer's frame. One peer that awaits each answer is not held up for that long.
 	crowdTurns = 4
 	crowdRest  = 18 * time.Millisecond
+	// A larger crowd gets a shorter rest. Linux by default grants a buffer for only a few hundred datagrams.
+	maxGathered = 128
 	// CatchUp does nothing within catchUpGrain of a read, and leaves a flood to the reader.
 	catchUpGrain    = time.Millisecond
 	maxCatchUpReads = 32

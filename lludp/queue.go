@@ -1,11 +1,27 @@
 package lludp
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"time"
+)
 
 // A queue holds datagrams that still lack their numbers, end to end, each after its length.
 type queue struct {
 	buffer []byte
 	head   int
+
+	// Messages and state take turns at a throttle that has too little for both.
+	hadTurn    bool // a message has left since state last found room
+	yieldUntil time.Duration
+}
+
+// noteRoom is told whether state of the queue's category has found room in the throttle.
+func (q *queue) noteRoom(found bool, now time.Duration) {
+	if found {
+		q.hadTurn, q.yieldUntil = false, 0
+	} else if q.hadTurn {
+		q.yieldUntil = now + stateTurn
+	}
 }
 
 // An emptied queue keeps a buffer up to this size.

@@ -31,13 +31,13 @@ func (r *reader) run() {
 	defer close(r.readerDone)
 	var rested time.Duration // when the reader will have its whole burst again
 	for {
-		turns, err := r.drain(r.socket.Read)
+		lull, err := r.drain(r.socket.Read)
 		if err != nil {
 			r.fail(err)
 			return
 		}
-		if turns >= crowdTurns {
-			r.rest(crowdRest)
+		if lull > 0 {
+			r.rest(lull)
 		} else if rested = max(rested, r.lastRead) + readInterval; rested > r.lastRead+readBurst*readInterval {
 			r.rest(rested - r.lastRead - readBurst*readInterval)
 		}
@@ -51,8 +51,9 @@ func (r *reader) rest(span time.Duration) {
 	r.reading.Lock()
 }
 
-// drain reads until nothing more waits, and returns how often the sender changed.
-func (r *reader) drain(read func() ([]Datagram, bool, error)) (turns int, err error) {
+// drain reads until nothing more waits. If that was a crowd's, it returns how long the next may gather.
+func (r *reader) drain(read func() ([]Datagram, bool, error)) (lull time.Duration, err error) {
+	since, count, turns := r.lastRead, 0, 0
 	for more := true; more; {
 		var datagrams []Datagram
 		if datagrams, more, err = read(); err != nil {
@@ -60,13 +61,18 @@ func (r *reader) drain(read func() ([]Datagram, bool, error)) (turns int, err er
 		}
 		r.lastRead = r.now()
 		r.receiveAll(datagrams, r.lastRead)
+		count += len(datagrams)
 		for _, d := range datagrams {
 			if d.Addr != r.sender {
 				r.sender, turns = d.Addr, turns+1
 			}
 		}
 	}
-	return turns, nil
+	if turns < crowdTurns {
+		return 0, nil
+	}
+	spacing := (r.lastRead - since) / time.Duration(count)
+	return min(max(spacing*maxGathered, readInterval), crowdRest), nil
 }
 
 // CatchUp handles, on the caller's goroutine, what has gathered while the reader rests. A caller that
@@ -82,7 +88,7 @@ func (e *Endpoint) CatchUp() {
 		return
 	}
 	reads, flooded := 0, false
-	turns, _ := r.drain(func() ([]Datagram, bool, error) { // the reader's goroutine meets any error too
+	lull, _ := r.drain(func() ([]Datagram, bool, error) { // the reader's goroutine meets any error too
 		datagrams, more, err := r.socket.Poll()
 		reads++
 		flooded = more && reads == maxCatchUpReads
@@ -90,8 +96,8 @@ func (e *Endpoint) CatchUp() {
 	})
 	if flooded {
 		r.alarm.Reset(0)
-	} else if turns >= crowdTurns {
-		r.alarm.Reset(crowdRest)
+	} else if lull > 0 {
+		r.alarm.Reset(lull)
 		e.timer.standIn()
 	}
 }

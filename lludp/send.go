@@ -83,7 +83,7 @@ func (c *Circuit) mayLeave(datagram []byte, category Category, now time.Duration
 		return !reliable || len(c.messages.flights) < 2*windowDatagrams
 	}
 	c.throttle.refill(now)
-	return c.throttle.room(category) > 0 && (!reliable || c.messages.room() > 0)
+	return c.throttle.room(category) > 0 && now >= c.queues[category].yieldUntil && (!reliable || c.messages.room() > 0)
 }
 
 // drain sends what may leave the queues, giving the categories turns.
@@ -116,6 +116,7 @@ func (c *Circuit) transmit(b *Batch, unnumbered []byte, category Category, now t
 		c.messages.add(f)
 		c.visitBy(now + c.roundTrip.timeout)
 	}
+	c.queues[category].hadTurn = true
 	c.emit(b, datagram, category, now)
 }
 

@@ -15,15 +15,19 @@ type Outcome struct {
 
 // Room returns how many bytes of state the throttle and the window allow now.
 // It counts what idle categories lend. While it is positive a full datagram may
-// be sent; the excess is paid back later.
+// be sent; the excess is paid back later. State that finds the throttle used up by
+// messages has the next turn at it.
 func (c *Circuit) Room(category Category, now time.Time) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.phase != open {
 		return 0
 	}
-	c.throttle.refill(now.Sub(c.endpoint.epoch))
-	return max(0, min(c.throttle.room(category), c.states.room()))
+	at := now.Sub(c.endpoint.epoch)
+	c.throttle.refill(at)
+	room := c.throttle.room(category)
+	c.queues[category].noteRoom(room > 0, at)
+	return max(0, min(room, c.states.room()))
 }
 
 // SendState adds one message to a batch. The peer is asked to acknowledge it,

@@ -26,6 +26,9 @@ func TestGuessesAreSlowedAndNobodyElseIs(t *testing.T) {
 			})
 		}
 		synctest.Wait()
+		if n := checked.Load(); n != 10+4 {
+			t.Errorf("%d guesses were checked at once", n)
+		}
 		isPrompt := func(from netip.Addr) bool {
 			began := time.Now()
 			return limiter.try(t.Context(), from, func() error { return nil }) == nil && time.Since(began) == 0

@@ -161,12 +161,16 @@ func (w *network) expectLinks(want int, peers ...*peer) {
 
 // rogue opens a session to address 1 by hand, so that it may write anything.
 func (w *network) rogue(host int, edit func(*dtls.Config)) (*dtls.Conn, error) {
+	return w.rogueAt(address(host), edit)
+}
+
+func (w *network) rogueAt(from netip.AddrPort, edit func(*dtls.Config)) (*dtls.Conn, error) {
 	config, err := dtlsConfig(newKey())
 	if err != nil {
 		w.Fatal(err)
 	}
 	edit(config)
-	socket := w.socket(address(host))
+	socket := w.socket(from)
 	socket.remote = address(1)
 	ctx, cancel := context.WithTimeout(w.Context(), handshakeTimeout)
 	defer cancel()

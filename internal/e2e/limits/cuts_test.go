@@ -2,6 +2,7 @@ package limits
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/script/scratch"
@@ -34,11 +36,12 @@ func trim(t *testing.T, cuts ...cut) {
 	}
 }
 
-func TestTextsThatAreCut(t *testing.T) {
+func TestWhatAViewerSendsIsCut(t *testing.T) {
 	t.Parallel()
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		u, bob := g.Login(g.Admin), g.Join("Bob Birch")
 		cube := u.Build(mgl32.Vec3{130, 128, 30})
+		hat := u.Wear(u.Derez(e2e.Take, u.Build(mgl32.Vec3{130, 130, 30})).ItemID, 1)
 		edited := func(m msg.Message) msg.ObjectPropertiesObjectData {
 			must(t, alerted(u, m))
 			viewer.Take[*msg.ObjectProperties](u.Viewer)
@@ -50,6 +53,11 @@ func TestTextsThatAreCut(t *testing.T) {
 			}},
 			cut{"its description", 127, func(n int) int {
 				return len(edited(&msg.ObjectDescription{ObjectData: []msg.ObjectDescriptionObjectData{{LocalID: cube.ID, Description: xs(n)}}}).Description)
+			}},
+			cut{"an attachment's offset in cm", 350, func(n int) int {
+				offset := verify.Must(binary.Append(nil, binary.LittleEndian, mgl32.Vec3{float32(n) / 100}))(t)
+				must(t, alerted(u, &msg.MultipleObjectUpdate{ObjectData: []msg.MultipleObjectUpdateObjectData{{ObjectLocalID: hat.ID, Type: 9, Data: offset}}}))
+				return int(100*u.Sees(hat.FullID, nil).Position[0] + 0.5)
 			}},
 			cut{"chat", 1023, func(n int) int {
 				u.Say(xs(n))

@@ -1,17 +1,22 @@
 package limits
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/internal/worldmap"
 	"github.com/skerry-grid/skerry/region/environment"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -78,6 +83,58 @@ func TestLand(t *testing.T) {
 			}
 			return err
 		})},
+	)
+}
+
+func TestWhatLandCuts(t *testing.T) {
+	t.Parallel()
+	parcel := func(change func(land.Draft) error) *land.Parcel {
+		owner := someone()
+		return verify.Must(land.New(atlas.Region{Name: "Home", Size: 256, Owner: owner.ID}).Edit(owner, time.Now(), change))(t).Parcel(1)
+	}
+	described := func(n int) *land.Parcel {
+		return parcel(func(d land.Draft) error {
+			return d.SetOptions(1, func(o *land.Options) { o.Name, o.Description = letters(n), letters(n) })
+		})
+	}
+	trim(t,
+		cut{"a parcel's name", 63, func(n int) int { return utf8.RuneCountInString(described(n).Name) }},
+		cut{"its description", 255, func(n int) int { return utf8.RuneCountInString(described(n).Description) }},
+		cut{"minutes until an object is returned", 7 * 24 * 60, func(n int) int {
+			return int(parcel(func(d land.Draft) error { return d.SetAutoReturn(1, int32(n)) }).AutoReturn)
+		}},
+	)
+}
+
+func TestTheMapsAnswersAreCut(t *testing.T) {
+	t.Parallel()
+	g := e2e.Start(t).Server.Grid
+	mapOf := func(regions int) *worldmap.Map {
+		entries := make([]worldmap.Entry, regions)
+		for i := range entries {
+			entries[i] = worldmap.Entry{Cell: atlas.Cell{X: uint32(i), Y: 40}, Size: 256}
+		}
+		m := worldmap.New(worldmap.Config{Atlas: g.Atlas, Estates: g.Estates, DB: g.DB, Presence: g.Presence})
+		m.Add(worldmap.Source{
+			Within: func(context.Context, atlas.Cell, atlas.Cell) ([]worldmap.Entry, error) { return entries, nil },
+			Search: func(context.Context, agent.Session, string) ([]worldmap.Entry, error) { return entries, nil },
+		})
+		return m
+	}
+	trim(t,
+		cut{"an area", 4096, func(n int) int {
+			return len(verify.Must(mapOf(n).Within(t.Context(), atlas.Cell{}, atlas.Cell{X: 5000, Y: 40}))(t))
+		}},
+		cut{"a search", 100, func(n int) int { return len(verify.Must(mapOf(n).Search(t.Context(), agent.Session{}, "Far"))(t)) }},
+	)
+}
+
+func TestMedia(t *testing.T) {
+	t.Parallel()
+	show := func(m prim.Media) error { return box(uuid.Nil).Root().SetMedia(prim.FaceMedia{&m}, uuid.Nil) }
+	hold(t,
+		edge{"an address", 1024, prim.ErrMediaBounds.Error(), func(n int) error { return show(prim.Media{HomeURL: "data:" + xs(n-5)}) }},
+		edge{"patterns", 64, prim.ErrMediaBounds.Error(), func(n int) error { return show(prim.Media{Whitelist: slices.Repeat([]string{"a"}, n)}) }},
 	)
 }
 

@@ -9,9 +9,11 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/terrain"
+	"github.com/skerry-grid/skerry/region/terrain/heightmap"
 )
 
 func box(owner uuid.UUID) *prim.Object {
@@ -30,6 +32,14 @@ func inRegion(size uint32, try func(tx *region.Tx, owner agent.Identity, n int) 
 
 func raising(west, width, depth int) terrain.Brush {
 	return terrain.Brush{Action: terrain.Raise, West: float32(west), East: float32(west + width), North: float32(depth), Strength: 1}
+}
+
+func TestTheRangeOfTheGround(t *testing.T) {
+	t.Parallel()
+	load := func(height int) error {
+		return only(heightmap.Map{Side: 16, Heights: terrain.Level(float32(height))[:]}.Patches(16))
+	}
+	hold(t, edge{"height", 4096, "ground lies from", load}, edge{"depth", 256, "ground lies from", func(n int) error { return load(-n) }})
 }
 
 func TestBuildingAndTerraforming(t *testing.T) {
@@ -53,6 +63,14 @@ func TestBuildingAndTerraforming(t *testing.T) {
 				return errors.New("the first is forgotten")
 			}
 			return nil
+		})},
+		edge{"a prim's PBR overrides", 7000, "no room for more changes", inRegion(256, func(tx *region.Tx, owner agent.Identity, n int) error {
+			const faces, header = 7, 1 + 3*7
+			o := box(owner.ID)
+			must(t, tx.Rez(o))
+			return counted(0, func(face int) error {
+				return building.PBREdit{PrimID: o.ID(), Face: face, Material: &uuid.Max, Override: xs((n - header + face) / faces)}.Apply(tx, owner.ID)
+			})(faces)
 		})},
 		edge{"square metres in a second", 1024 * 1024, "too much ground", inRegion(1024, func(tx *region.Tx, owner agent.Identity, n int) error {
 			return errors.Join(tx.Terraform(owner, raising(0, 1024, 1023), nil), tx.Terraform(owner, raising(0, 1023, 1), nil),

@@ -76,6 +76,7 @@ func TestScripts(t *testing.T) {
 		edge{"link set data", 128 * kib, "EMEMORY", running(`if (llLinksetDataWrite("k", xs($n - 1)) == LINKSETDATA_EMEMORY) llOwnerSay("EMEMORY");`)},
 		edge{"keyframes", 2048, "up to 2048", running(`list l; for (; i < $n; ++i) l += [<0, 0, 0>, 0.1];
 			llSetKeyframedMotion(l, [KFM_DATA, KFM_TRANSLATION]); llSetKeyframedMotion([], []);`)},
+		edge{"an HTTP request", 128 * kib, "128 KiB", running(`llHTTPRequest("http://a.example/", [], xs($n - 17));`)},
 		edge{"NPCs", 100, "as many NPCs", running(`for (; i < $n; ++i) { osNpcCreate("A", "B", <i, 9, 50>, llGetOwner()); llSleep(0.6); }`)},
 	)
 }

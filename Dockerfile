@@ -13,7 +13,7 @@ RUN CGO_ENABLED=0 go build -trimpath -o /out/skerry ./tools/skerry \
 FROM scratch
 COPY --from=build /out /
 USER 65532:65532
-ENV SKERRY_DATA=/data SKERRY_LISTEN=0.0.0.0:9000
+ENV SKERRY_DATA=/data SKERRY_LISTEN=0.0.0.0:9000 SKERRY_HIDE_PASSWORD=true
 VOLUME /data
 EXPOSE 9000/tcp 9000-9016/udp
 ENTRYPOINT ["/skerry"]

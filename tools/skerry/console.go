@@ -17,9 +17,10 @@ import (
 
 // A console is a command's surroundings. Results go to out, and remarks to errOut.
 type console struct {
-	in          io.Reader
-	out, errOut io.Writer
-	dataDir     string
+	in           io.Reader
+	out, errOut  io.Writer
+	dataDir      string
+	hidePassword bool
 }
 
 // withGrid runs work on the open data folder, and shows the administrator's password if it is new.
@@ -28,7 +29,9 @@ func (c *console) withGrid(ctx context.Context, work func(*grid.Grid) error) err
 	if err != nil {
 		return err
 	}
-	if f := g.Founder; f != nil {
+	if f := g.Founder; f != nil && c.hidePassword {
+		fmt.Fprintf(c.errOut, "Set up a new grid in %s. Give its administrator a password with: skerry user passwd \"%s %s\"\n", c.dataDir, f.First, f.Last)
+	} else if f != nil {
 		fmt.Fprintf(c.errOut, "Set up a new grid in %s. Its administrator's password is shown only now.\n  Name:     %s %s\n  Password: %s\n",
 			c.dataDir, f.First, f.Last, f.Password)
 	}

@@ -15,7 +15,8 @@ import (
 // commands is the command line. Each group has a file of its own, and each command is a
 // Run(context.Context, *console) error.
 type commands struct {
-	Data string `default:"skerry-data" env:"SKERRY_DATA" placeholder:"DIR" help:"The grid's data folder (default: skerry-data)."`
+	Data         string `default:"skerry-data" env:"SKERRY_DATA" placeholder:"DIR" help:"The grid's data folder (default: skerry-data)."`
+	HidePassword bool   `env:"SKERRY_HIDE_PASSWORD" help:"Do not print the password of a new grid's administrator, as where output goes to a log."`
 
 	Serve    serveCommand     `cmd:"" help:"Run the grid."`
 	User     userCommands     `cmd:"" help:"Manage residents."`
@@ -52,7 +53,7 @@ func run(ctx context.Context, args []string, c *console) int {
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(c))
 	command, err := parser.Parse(args)
 	if err == nil {
-		c.dataDir = line.Data
+		c.dataDir, c.hidePassword = line.Data, line.HidePassword
 		if command.Selected().Tag.Has("reads-grid") && c.lacksGrid() { // a new, empty one would pass for the real one
 			err = fmt.Errorf("there is no grid in %s: name its folder with --data", c.dataDir)
 		} else {

@@ -46,6 +46,15 @@ func listed[T any](s shell, args ...string) (rows []T) {
 	return rows
 }
 
+func TestThePasswordStaysOutOfAServicesLog(t *testing.T) {
+	t.Setenv("SKERRY_HIDE_PASSWORD", "true")
+	s := newShell(t)
+	if _, _, stderr := s.run("", "user", "list"); strings.Contains(stderr, "Password: ") || !strings.Contains(stderr, `user passwd "Grid Admin"`) {
+		t.Error(stderr)
+	}
+	s.succeeds("a long password\n", "user", "passwd", "Grid Admin")
+}
+
 func TestThePasswordIsShownOnceAndApartFromData(t *testing.T) {
 	s := newShell(t)
 	if _, stdout, stderr := s.run("", "user", "list", "--json"); !json.Valid([]byte(stdout)) || !strings.Contains(stderr, "Password: ") {

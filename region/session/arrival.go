@@ -84,7 +84,7 @@ func arrive(tx *region.Tx, s *Session, _ *msg.CompleteAgentMovement) error {
 	s.inbox.unsettled.Store(&expected.settled)
 
 	s.Greet(tx)
-	s.Send(&msg.AgentMovementComplete{
+	s.welcome = s.Circuit().SendWithReceipt(&msg.AgentMovementComplete{
 		AgentData: msg.AgentMovementCompleteAgentData{AgentID: s.Agent.ID, SessionID: s.Agent.SessionID},
 		Data: msg.AgentMovementCompleteData{
 			Position: s.avatar.Position(), LookAt: s.avatar.Facing(),

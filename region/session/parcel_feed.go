@@ -1,6 +1,7 @@
 package session
 
 import (
+	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -30,7 +31,7 @@ func startParcelFeed(tx *region.Tx, s *Session) {
 
 func (f *parcelFeed) Fill(tx *region.Tx, out *Outlet) {
 	l := tx.Land()
-	if a := f.session.avatar; a != nil {
+	if a := f.session.avatar; a != nil && f.session.knowsOfArrival() {
 		if p := l.At(a.Position()); a != f.avatar || p != f.parcel || l.Estate.Flags != f.flags {
 			f.avatar, f.parcel, f.flags = a, p, l.Estate.Flags
 			f.session.describeParcel(tx, p, parcelQuery{sequence: agentParcel})
@@ -44,6 +45,17 @@ func (f *parcelFeed) Fill(tx *region.Tx, out *Outlet) {
 			compared++
 			f.sendChunk(f.next, out)
 		}
+	}
+}
+
+// knowsOfArrival is false while the viewer may still take its avatar for being in the last region. It
+// would ask that region for the sky of the parcel here, and never ask again.
+func (s *Session) knowsOfArrival() bool {
+	select {
+	case <-s.welcome.Done():
+		return true
+	default:
+		return s.cameBy == travel.ByLogin
 	}
 }
 

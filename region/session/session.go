@@ -73,8 +73,9 @@ type Session struct {
 	dialogs   []openDialog // that scripts have shown
 	admitted  *land.Land   // the land whose estate last decided whether it may look in
 	cameBy    travel.Means
-	warned    time.Time     // when it was last shown a refusal that repeats
-	surveys   *rate.Limiter // of questions about parcels
+	welcome   *lludp.Receipt // of the message that told of the latest arrival
+	warned    time.Time      // when it was last shown a refusal that repeats
+	surveys   *rate.Limiter  // of questions about parcels
 
 	replyFlags uint32     // of the viewer's answer to the handshake
 	scene      *sceneFeed // nil until then

@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/travel"
+	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
 )
@@ -100,9 +101,12 @@ func (t Teleports) SetHome(ctx context.Context, s *Session) (atlas.Spot, error) 
 	return spot, nil
 }
 
-// BeginTeleport has the viewer show its progress screen.
+// BeginTeleport has the viewer show its progress screen. It is never resent: a viewer does without
+// it, but would take a late copy for the start of another teleport, and wait for that.
 func (s *Session) BeginTeleport(flags TeleportFlags) {
-	s.Send(&msg.TeleportStart{Info: msg.TeleportStartInfo{TeleportFlags: uint32(flags)}})
+	if circuit := s.Circuit(); circuit != nil {
+		circuit.SendUnreliable(&msg.TeleportStart{Info: msg.TeleportStartInfo{TeleportFlags: uint32(flags)}}, lludp.Control)
+	}
 }
 
 // FailTeleport ends the viewer's wait, and says why.

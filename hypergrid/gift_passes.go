@@ -104,14 +104,6 @@ func issuePass(ctx context.Context, tx store.Tx, from Grid, address netip.Addr, 
 
 // passesAt returns the grids that hold passes at an address for a resident, by the ids of their gifts.
 func (s *Service) passesAt(ctx context.Context, address netip.Addr, resident uuid.UUID) (map[uuid.UUID]Grid, error) {
-	passes := map[uuid.UUID]Grid{}
-	return passes, s.config.DB.Read(ctx, func(q store.Querier) error {
-		return store.Each(ctx, q, func(row store.Row) error {
-			var gift uuid.UUID
-			var grid Grid
-			err := row.Scan(&gift, &grid)
-			passes[gift] = grid
-			return err
-		}, `SELECT gift_id, grid FROM gift_passes WHERE address = $1 AND expires_at > $2 AND recipient_id = $3`, address.String(), until(0), resident)
-	})
+	return store.GetPairs[uuid.UUID, Grid](ctx, s.config.DB,
+		`SELECT gift_id, grid FROM gift_passes WHERE address = $1 AND expires_at > $2 AND recipient_id = $3`, address.String(), until(0), resident)
 }

@@ -123,15 +123,11 @@ func pairs[V comparable](ctx context.Context, q store.Querier, ids []uuid.UUID, 
 	found := map[uuid.UUID]V{}
 	for some := range slices.Chunk(ids, idsPerQuery) {
 		list, values := store.List(len(args)+1, some)
-		if err := store.Each(ctx, q, func(row store.Row) error {
-			var id uuid.UUID
-			var value V
-			err := row.Scan(&id, &value)
-			found[id] = value
-			return err
-		}, query+" "+list, slices.Concat(args, values)...); err != nil {
+		more, err := store.Pairs[uuid.UUID, V](ctx, q, query+" "+list, slices.Concat(args, values)...)
+		if err != nil {
 			return nil, err
 		}
+		maps.Copy(found, more)
 	}
 	return found, nil
 }

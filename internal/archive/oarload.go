@@ -2,11 +2,7 @@ package archive
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -17,13 +13,9 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/building"
-	"github.com/skerry-grid/skerry/internal/edition"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/region/prim"
 )
-
-// replacedFolder, in the data folder, has archives of what loads have replaced.
-const replacedFolder = "replaced"
 
 // LoadOptions are those of loading regions. By default an archive replaces all that they hold.
 type LoadOptions struct {
@@ -136,30 +128,6 @@ func (l *regionLoad) keepReplaced(ctx context.Context, p *plan) error {
 		l.report.note("What %s held before is in %s.", p.to.Name, name)
 	}
 	return err
-}
-
-// KeepRegion saves a region that is about to be overwritten, without its assets, and returns the
-// file's name. That is empty for a region that is as it was made.
-func (s Service) KeepRegion(ctx context.Context, r atlas.Region) (name string, err error) {
-	changes, err := store.Get(ctx, s.DB, func(q store.Querier) (int64, error) {
-		looks, err := edition.Of(ctx, q, r.ID, edition.Looks)
-		if err != nil || looks > 0 {
-			return looks, err
-		}
-		return edition.Of(ctx, q, r.ID, edition.Land)
-	})
-	if err != nil || changes == 0 {
-		return "", err
-	}
-	dir := filepath.Join(s.Dir, replacedFolder)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	name = filepath.Join(dir, fmt.Sprintf("%s %s.oar", label(r.Name), time.Now().UTC().Format("2006-01-02 150405.000")))
-	return name, WriteFile(name, func(w io.Writer) error {
-		_, err := s.SaveOAR(ctx, w, []atlas.Region{r}, SaveOptions{NoAssets: true})
-		return err
-	})
 }
 
 func (l *regionLoad) commit(ctx context.Context, tx store.Tx, plans []*plan) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
@@ -58,7 +59,7 @@ func (t *Telehub) inEstate(regionName string, report *Report) (hub land.Telehub)
 		}
 	}
 	if lost := len(t.SpawnPoint) - len(hub.Spawns); lost > 0 {
-		report.note("The telehub of %s loses %d spawn points, which are malformed or more than %d.", regionName, lost, land.MaxSpawnPoints)
+		report.note("The telehub of %s loses %s: each must be well formed, and there is room for %d.", regionName, english.Plural(lost, "spawn point", ""), land.MaxSpawnPoints)
 	}
 	return hub
 }

@@ -5,10 +5,13 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/skerry-grid/skerry/internal/reach"
 	"github.com/skerry-grid/skerry/internal/route"
@@ -50,11 +53,11 @@ func (p *Probe) Run(ctx context.Context) []Finding {
 	findings := []Finding{p.call(ctx), p.knock()}
 	if n := p.Count(reach.UntrustedMetric); n > 0 {
 		findings = append(findings, fault("List its address in proxies. Until then its requests are refused.",
-			"%.0f requests have come through a proxy that is not in the settings.", n))
+			"%s come through a proxy that is not in the settings.", english.Plural(int(n), "request has", "requests have")))
 	}
 	if n := p.Count("skerry_store_errors_total"); n > 0 {
 		findings = append(findings, fault("See whether the disk is full, and read the server's log.",
-			"The database has failed %.0f times since the server started.", n))
+			"The database has failed %s since the server started.", english.Plural(int(n), "time", "")))
 	}
 	return findings
 }
@@ -98,7 +101,8 @@ func (p *Probe) knock() Finding {
 	arrived := 0
 	for began := time.Now(); time.Since(began) < datagramLimit; time.Sleep(datagramLimit / 50) {
 		if arrived = int(p.Count(drops) - before); arrived >= len(p.Ports) {
-			return fine("All %d UDP ports at %s lead to this server.", len(p.Ports), ip)
+			ports := english.PluralWord(len(p.Ports), "The UDP port", fmt.Sprint("All ", len(p.Ports), " UDP ports"))
+			return fine("%s at %s %s to this server.", ports, ip, english.PluralWord(len(p.Ports), "leads", "lead"))
 		}
 	}
 	return fault("Open them in the firewall, and forward them on the router under the same numbers or set map_ports = true."+loopCaveat,

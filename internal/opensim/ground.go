@@ -9,6 +9,8 @@ import (
 	"io"
 	"math"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/region/terrain"
 	"github.com/skerry-grid/skerry/region/terrain/heightmap"
@@ -43,7 +45,7 @@ func (s *site) readGround(ctx context.Context) ([]terrain.Edit, error) {
 		ground.Heights[i] = unstoredHeight
 	}
 	if levelled := s.frame().LayGround(stored, ground); levelled > 0 {
-		s.note("Ground that was too high or too low, and is levelled", "%d square metres of %q", levelled, s.info.Name)
+		s.note("Ground that was too high or too low, and is levelled", "%s of %q", english.Plural(levelled, "square metre", ""), s.info.Name)
 	}
 	return ground.Patches(side)
 }

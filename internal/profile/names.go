@@ -47,15 +47,6 @@ func (s *Service) SetDisplayName(ctx context.Context, person uuid.UUID, name str
 
 // DisplayNames returns the names of those who have chosen one.
 func (s *Service) DisplayNames(ctx context.Context, people ...uuid.UUID) (map[uuid.UUID]string, error) {
-	names := map[uuid.UUID]string{}
 	list, args := store.List(1, people)
-	return names, s.db.Read(ctx, func(q store.Querier) error {
-		return store.Each(ctx, q, func(row store.Row) error {
-			var id uuid.UUID
-			var name string
-			err := row.Scan(&id, &name)
-			names[id] = name
-			return err
-		}, `SELECT person_id, name FROM display_names WHERE person_id IN `+list, args...)
-	})
+	return store.GetPairs[uuid.UUID, string](ctx, s.db, `SELECT person_id, name FROM display_names WHERE person_id IN `+list, args...)
 }

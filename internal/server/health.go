@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
@@ -116,7 +118,17 @@ func (s *Server) counts() map[string]float64 {
 func (s *Server) Diagnose(ctx context.Context) []doctor.Finding {
 	examining, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
-	return slices.Concat(doctor.Examine(examining, s.config, s.Grid.Atlas), s.reachFindings(ctx), s.troubleFindings(), s.symptomFindings())
+	return slices.Concat(doctor.Examine(examining, s.config, s.Grid.Atlas), s.reachFindings(ctx), s.troubleFindings(), s.symptomFindings(), s.replacedFindings())
+}
+
+// replacedFindings names a folder that only grows. That is no fault.
+func (s *Server) replacedFindings() []doctor.Finding {
+	dir, files, bytes := s.archives().Replaced()
+	if files == 0 {
+		return nil
+	}
+	return []doctor.Finding{{Text: fmt.Sprintf("%s has %s (%s) of what loads have replaced. Delete those that nobody wants back.",
+		dir, english.Plural(files, "archive", ""), humanize.Bytes(uint64(bytes)))}}
 }
 
 func (s *Server) serveDiagnosis(w http.ResponseWriter, r *http.Request) {

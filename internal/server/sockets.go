@@ -11,6 +11,8 @@ import (
 	"net"
 	"net/netip"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/reach"
 	"github.com/skerry-grid/skerry/lludp"
@@ -74,8 +76,8 @@ func (n Network) listen(ctx context.Context, dataDir string, settings config.Con
 	for i := range settings.UDPPorts {
 		socket, err := n.ListenDatagram(above(i))
 		if err != nil {
-			return nil, fmt.Errorf("cannot serve viewers on the %d UDP ports from %d (choose others with --listen): %w",
-				settings.UDPPorts, wanted.Port, err)
+			return nil, fmt.Errorf("cannot serve viewers on the %s from %d (choose others with --listen): %w",
+				english.Plural(settings.UDPPorts, "UDP port", ""), wanted.Port, err)
 		}
 		s.viewers, s.opened = append(s.viewers, socket), append(s.opened, socket)
 	}

@@ -9,6 +9,8 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/atlas"
@@ -110,9 +112,4 @@ func (c *console) showNotes(report archive.Report) {
 	}
 }
 
-func counted(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprint(n, " ", thing)
-}
+func counted(n int, thing string) string { return english.Plural(n, thing, "") }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -34,4 +35,17 @@ func TestDoctorExaminesAGridThatIsNotRunning(t *testing.T) {
 	s.fails("has no certificate", "doctor")
 	t.Setenv("SKERRY_PUBLIC", "")
 	s.fails("to go to 127.0.0.1", "doctor")
+}
+
+func TestDoctorSaysWhatLoadsHaveReplaced(t *testing.T) {
+	s, ground := newShell(t), filepath.Join(t.TempDir(), "ground.r32")
+	s.succeeds("", "region", "list")
+	s.succeeds("", "terrain", "save", ground, "--region", "Home")
+	for range 2 { // the first replaces only what the region was made with
+		s.succeeds("", "terrain", "load", ground, "--region", "Home")
+	}
+	s.serve()
+	if report := s.succeeds("", "doctor"); !strings.Contains(report, "replaced has 1 archive (") {
+		t.Error(report)
+	}
 }

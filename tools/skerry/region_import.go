@@ -38,7 +38,7 @@ func (r regionImport) Run(ctx context.Context, c *console) error {
 			c.reportAdded(region)
 		}
 		if known := len(regions) - len(added); known > 0 {
-			fmt.Fprintf(c.out, "%d of %d were here already.\n", known, len(regions))
+			fmt.Fprintf(c.out, "Here already: %d of %d.\n", known, len(regions))
 		}
 		return nil
 	})

@@ -77,7 +77,7 @@ func TestRegionsAreImportedAllOrNoneAndOnce(t *testing.T) {
 		t.Fatal(r)
 	}
 	s.succeeds("", "region", "import", good)
-	if said := s.succeeds("", "region", "import", good); !strings.Contains(said, "1 of 1 were here already") {
+	if said := s.succeeds("", "region", "import", good); !strings.Contains(said, "Here already: 1 of 1") {
 		t.Error(said)
 	}
 	s.fails(`already that of "Isle"`, "region", "import", s.fileWith("Copy.ini", []byte("[Copy]\nLocation = 9,99\nRegionUUID = "+id)))

@@ -13,6 +13,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -26,22 +27,22 @@ func TestWearablesAreSavedOverTheCircuit(t *testing.T) {
 	made, small := uuid.New(), formattest.Wearable(jacket, 5)
 	callback := ann.sendCreate(msg.CreateInventoryItemInventoryBlock{TransactionID: made, Type: int8(asset.Clothing), Name: "Jacket"})
 	assetID, stored := ann.sendAsset(made, asset.Clothing, small)
-	item := must(ann.awaitCallback(ann.Ctx(), callback))(ann)
-	equal(ann, "the new item", stored && item.AssetID == assetID && item.Flags == jacket, true)
-	must(ann.awaitCallback(ann.Ctx(), ann.sendLink(ann.system(inventory.CurrentOutfit), item.ItemID, "Jacket")))(ann)
+	item := verify.Must(ann.awaitCallback(ann.Ctx(), callback))(ann.T)
+	verify.Equal(ann.T, "the new item", stored && item.AssetID == assetID && item.Flags == jacket, true)
+	verify.Must(ann.awaitCallback(ann.Ctx(), ann.sendLink(ann.system(inventory.CurrentOutfit), item.ItemID, "Jacket")))(ann.T)
 
 	edited, large := uuid.New(), formattest.Wearable(jacket, 500)
 	ann.update(msg.UpdateInventoryItemInventoryData{ItemID: item.ItemID, TransactionID: edited, Name: "Jacket"})
 	assetID, _ = ann.sendAsset(edited, asset.Clothing, large)
 	ann.update(msg.UpdateInventoryItemInventoryData{ItemID: item.ItemID, TransactionID: edited, Name: "Coat"})
-	equal(ann, "its name", ann.item(item.ItemID).Text("name"), "Coat")
+	verify.Equal(ann.T, "its name", ann.item(item.ItemID).Text("name"), "Coat")
 
 	broken := uuid.New()
 	_, stored = ann.sendAsset(broken, asset.Clothing, large[:2000])
-	equal(ann, "half a wearable is stored", stored, false)
+	verify.Equal(ann.T, "half a wearable is stored", stored, false)
 	ann.update(msg.UpdateInventoryItemInventoryData{ItemID: item.ItemID, TransactionID: broken, Name: "Rags"})
 	ann.Alerted("not a whole wearable")
-	equal(ann, "its asset", ann.item(item.ItemID).UUID("asset_id"), assetID)
+	verify.Equal(ann.T, "its asset", ann.item(item.ItemID).UUID("asset_id"), assetID)
 
 	g.Restart()
 	ann = owner{g.Login(g.Admin)}
@@ -53,14 +54,14 @@ func TestWearablesAreSavedOverTheCircuit(t *testing.T) {
 		}
 		return false
 	})
-	equal(ann, "its bytes", bytes.Equal(must(ann.Asset(ann.Ctx(), "clothing", assetID))(ann), large), true)
+	verify.Equal(ann.T, "its bytes", bytes.Equal(verify.Must(ann.Asset(ann.Ctx(), "clothing", assetID))(ann.T), large), true)
 }
 
 func TestBakesAndHoverHeightReturnAfterARestart(t *testing.T) {
 	g := e2e.Start(t)
 	ann, watcher := owner{g.Login(g.Admin)}, g.AddUser("Bob Birch")
 	reply, _ := ann.Upload(ann.Ctx(), "UploadBakedTexture", nil, []byte("no picture"))
-	equal(ann, "a broken bake", reply.Text("state"), "error")
+	verify.Equal(ann.T, "a broken bake", reply.Text("state"), "error")
 
 	const serial, extraBake = 1000, 44 // the last slot of bakes on mesh
 	look := &msg.AgentSetAppearance{VisualParam: make([]msg.AgentSetAppearanceVisualParam, 253)}
@@ -68,7 +69,7 @@ func TestBakesAndHoverHeightReturnAfterARestart(t *testing.T) {
 	query := &msg.AgentCachedTexture{AgentData: msg.AgentCachedTextureAgentData{SerialNum: serial}}
 	var faces prim.Faces
 	for _, slot := range []uint8{8, 9, 10, 11, 20, extraBake} {
-		bake := must(ann.Upload(ann.Ctx(), "UploadBakedTexture", nil, formattest.Texture(slot, 100)))(ann)
+		bake := verify.Must(ann.Upload(ann.Ctx(), "UploadBakedTexture", nil, formattest.Texture(slot, 100)))(ann.T)
 		faces[slot] = prim.PlainFace(bake.UUID("new_asset"))
 		cacheID := uuid.New()
 		look.WearableData = append(look.WearableData, msg.AgentSetAppearanceWearableData{CacheID: cacheID, TextureIndex: slot})
@@ -76,7 +77,7 @@ func TestBakesAndHoverHeightReturnAfterARestart(t *testing.T) {
 	}
 	look.ObjectData.TextureEntry = []byte(faces.Pack())
 	ann.Send(look)
-	must(ann.Post(ann.Ctx(), "AgentPreferences", llsd.Map{"hover_height": llsd.Real(0.25)}))(ann)
+	verify.Must(ann.Post(ann.Ctx(), "AgentPreferences", llsd.Map{"hover_height": llsd.Real(0.25)}))(ann.T)
 	if _, err := ann.Post(ann.Ctx(), "AgentPreferences", llsd.Map{"hover_height": llsd.Real(1e9)}); err == nil {
 		t.Error("any hover height is taken")
 	}
@@ -90,23 +91,23 @@ func TestBakesAndHoverHeightReturnAfterARestart(t *testing.T) {
 	g.Restart()
 	bob, ann := owner{g.Login(watcher)}, owner{g.Login(g.Admin)}
 	bob.Sees(ann.ID, dressed)
-	equal(bob, "a bake", bytes.Equal(must(bob.Asset(bob.Ctx(), "texture", faces[extraBake].Texture))(bob), formattest.Texture(extraBake, 100)), true)
+	verify.Equal(bob.T, "a bake", bytes.Equal(verify.Must(bob.Asset(bob.Ctx(), "texture", faces[extraBake].Texture))(bob.T), formattest.Texture(extraBake, 100)), true)
 	query.WearableData[0].ID, faces[8].Texture = uuid.New(), uuid.Nil // a new skin
 	cached := e2e.Ask(ann.User, query, func(m *msg.AgentCachedTextureResponse) bool { return m.AgentData.SerialNum == serial })
-	equal(ann, "answers", len(cached.WearableData), len(query.WearableData))
+	verify.Equal(ann.T, "answers", len(cached.WearableData), len(query.WearableData))
 	for _, answer := range cached.WearableData {
-		equal(ann, "a cached bake", answer.TextureID, faces[answer.TextureIndex].Texture)
+		verify.Equal(ann.T, "a cached bake", answer.TextureID, faces[answer.TextureIndex].Texture)
 	}
 }
 
 func TestAViewerBakesOnlyOnce(t *testing.T) {
 	g := e2e.Start(t)
 	ann := owner{g.Login(g.Admin)}
-	first := must(ann.Dress(ann.Ctx()))(ann)
+	first := verify.Must(ann.Dress(ann.Ctx()))(ann.T)
 	ann.Must(ann.Logout(ann.Ctx()))
 	g.Restart()
 	ann = owner{g.Login(g.Admin)}
-	equal(ann, "the bakes are the same", slices.Equal(must(ann.Dress(ann.Ctx()))(ann), first), true)
+	verify.Equal(ann.T, "the bakes are the same", slices.Equal(verify.Must(ann.Dress(ann.Ctx()))(ann.T), first), true)
 }
 
 func TestAnUploadThatStallsIsGivenUp(t *testing.T) {
@@ -120,7 +121,7 @@ func TestAnUploadThatStallsIsGivenUp(t *testing.T) {
 		time.Sleep(30 * time.Second)
 		callback := ann.sendCreate(wanted)
 		ann.failed(callback, "broke off")
-		equal(ann, "stored", e2e.Await[*msg.AssetUploadComplete](ann.User, nil).AssetBlock.Success, false)
+		verify.Equal(ann.T, "stored", e2e.Await[*msg.AssetUploadComplete](ann.User, nil).AssetBlock.Success, false)
 		ann.create(asset.Notecard, "later work goes on", 0)
 	})
 }

@@ -35,20 +35,20 @@ func TestGiftsKeepToTheirPermissions(t *testing.T) {
 	ann.offer(bob.ID, asset.Script, original.ItemID)
 	offer := bob.awaitDialog(4)
 	got := uuid.UUID(offer.BinaryBucket[1:])
-	equal(bob, "the offer", offer.FromAgentName+": "+offer.Message, "Ann Ash: only one")
-	equal(bob, "the item came first", e2e.Await[*msg.BulkUpdateInventory](bob.User, nil).ItemData[0].ItemID, got)
+	verify.Equal(bob.T, "the offer", offer.FromAgentName+": "+offer.Message, "Ann Ash: only one")
+	verify.Equal(bob.T, "the item came first", e2e.Await[*msg.BulkUpdateInventory](bob.User, nil).ItemData[0].ItemID, got)
 	bob.answer(offer.ID, 5)
-	equal(ann, "accepted by", ann.awaitDialog(5).FromAgentName, "Bob Birch")
-	equal(bob, "his rights", ownerMask(bob.item(got)), permission.Transfer|permission.Move)
+	verify.Equal(ann.T, "accepted by", ann.awaitDialog(5).FromAgentName, "Bob Birch")
+	verify.Equal(bob.T, "his rights", ownerMask(bob.item(got)), permission.Transfer|permission.Move)
 	bob.failed(bob.sendCopy(got, uuid.Nil, ""), "may not copy")
 
 	back := bob.give(ann, asset.Script, got)
-	equal(bob, "told that it has gone", e2e.Await[*msg.RemoveInventoryItem](bob.User, nil).InventoryData[0].ItemID, got)
-	equal(bob, "what he has", len(bob.item(got)), 0)
+	verify.Equal(bob.T, "told that it has gone", e2e.Await[*msg.RemoveInventoryItem](bob.User, nil).InventoryData[0].ItemID, got)
+	verify.Equal(bob.T, "what he has", len(bob.item(got)), 0)
 	ann.answer(back, 6)
 	bob.awaitDialog(6)
-	equal(ann, "a declined gift", ann.item(back).UUID("parent_id"), ann.system(inventory.Trash))
-	equal(ann, "her original", ownerMask(ann.item(original.ItemID)), permission.Full)
+	verify.Equal(ann.T, "a declined gift", ann.item(back).UUID("parent_id"), ann.system(inventory.Trash))
+	verify.Equal(ann.T, "her original", ownerMask(ann.item(original.ItemID)), permission.Full)
 
 	kept := ann.give(bob, asset.Notecard, ann.create(asset.Notecard, "for Bob", permission.Copy).ItemID)
 	bob.offer(ann.ID, asset.Notecard, kept)
@@ -65,9 +65,9 @@ func TestAGiftReachesSomeoneOnAnotherMachine(t *testing.T) {
 	verify.OK(t, err)
 	defer release()
 	ann, bob := owner{first.Join("Ann Ash")}, owner{second.Join("Bob Birch", e2e.At("Far&128&128&0"))}
-	equal(bob, "Bob is on Ann's machine", first.Host.Session(bob.ID) != nil, false)
+	verify.Equal(bob.T, "Bob is on Ann's machine", first.Host.Session(bob.ID) != nil, false)
 	bob.answer(ann.give(bob, asset.Notecard, ann.create(asset.Notecard, "note", 0).ItemID), 5)
-	equal(ann, "accepted by", ann.awaitDialog(5).FromAgentName, "Bob Birch")
+	verify.Equal(ann.T, "accepted by", ann.awaitDialog(5).FromAgentName, "Bob Birch")
 }
 
 func TestAFolderWaitsForSomeoneWhoIsAway(t *testing.T) {
@@ -85,11 +85,11 @@ func TestAFolderWaitsForSomeoneWhoIsAway(t *testing.T) {
 	bob := owner{g.Login(absent)}
 	bob.Send(&msg.RetrieveInstantMessages{})
 	got := uuid.UUID(bob.awaitDialog(4).BinaryBucket[1:])
-	equal(bob, "the folder", bob.names(got, "items"), "top")
-	equal(bob, "within it", bob.names(llsd.AsMap(bob.list(got).Array("categories").At(0)).UUID("category_id"), "items"), "note")
+	verify.Equal(bob.T, "the folder", bob.names(got, "items"), "top")
+	verify.Equal(bob.T, "within it", bob.names(llsd.AsMap(bob.list(got).Array("categories").At(0)).UUID("category_id"), "items"), "note")
 	bob.Send(&msg.RetrieveInstantMessages{})
 	bob.settle()
-	equal(bob, "repeated offers", len(viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer)), 0)
+	verify.Equal(bob.T, "repeated offers", len(viewer.Take[*msg.ImprovedInstantMessage](bob.Viewer)), 0)
 }
 
 func TestWhatMayNotBeReadIsNotSent(t *testing.T) {
@@ -109,15 +109,15 @@ func TestWhatMayNotBeReadIsNotSent(t *testing.T) {
 		hers, assetID := ann.upload(c.kind, "secret", c.next, data)
 		his := ann.give(bob, c.kind, hers)
 		if read, err := bob.open(uuid.Nil, his); c.readable {
-			equal(bob, "the text", string(must(read, err)(bob)), string(data))
+			verify.Equal(bob.T, "the text", string(verify.Must(read, err)(bob.T)), string(data))
 		} else {
-			equal(bob, "opening it", err, errForbidden)
-			equal(bob, "the asset id", bob.item(his).UUID("asset_id"), uuid.Nil)
+			verify.Equal(bob.T, "opening it", err, errForbidden)
+			verify.Equal(bob.T, "the asset id", bob.item(his).UUID("asset_id"), uuid.Nil)
 		}
 		_, err := bob.open(uuid.Nil, hers)
-		equal(bob, "opening Ann's", err, errNotFound)
+		verify.Equal(bob.T, "opening Ann's", err, errNotFound)
 		_, err = bob.transfer(2, append(assetID[:], 0, 0, 0, 0))
-		equal(bob, "by id over UDP", err, errNotFound)
+		verify.Equal(bob.T, "by id over UDP", err, errNotFound)
 		for _, as := range []string{c.kind.String(), "texture"} {
 			if _, err := bob.Asset(bob.Ctx(), as, assetID); err == nil {
 				t.Errorf("a %v can be fetched by id as a %s", c.kind, as)
@@ -140,26 +140,26 @@ func TestNotecardsCarryItems(t *testing.T) {
 		reply, _ := ann.saveNotecard(ann.Ctx(), note, format.Notecard{Text: text + "\U00100000", Items: []inventory.Item{claim}}.Bytes())
 		return reply.Text("state") + " " + reply.Text("message")
 	}
-	equal(ann, "another's item", strings.Contains(save("", secret.ItemID, secret.AssetID), "is not in your inventory"), true)
-	equal(ann, "a restricted item", strings.Contains(save("", restricted.ItemID, restricted.AssetID), "must allow its next owner"), true)
-	equal(ann, "a false asset", save("", picture, secret.AssetID), "complete ")
+	verify.Equal(ann.T, "another's item", strings.Contains(save("", secret.ItemID, secret.AssetID), "is not in your inventory"), true)
+	verify.Equal(ann.T, "a restricted item", strings.Contains(save("", restricted.ItemID, restricted.AssetID), "must allow its next owner"), true)
+	verify.Equal(ann.T, "a false asset", save("", picture, secret.AssetID), "complete ")
 	ann.remove(picture)
 	ann.settle()
 	long := strings.Repeat("A long tour. ", 5000)
-	equal(ann, "an item that is only in the notecard now", save(long, picture, pictureAsset), "complete ")
+	verify.Equal(ann.T, "an item that is only in the notecard now", save(long, picture, pictureAsset), "complete ")
 
 	his := ann.give(bob, asset.Notecard, note)
-	card := must(format.ParseNotecard(must(bob.open(uuid.Nil, his))(bob)))(bob)
-	equal(bob, "the text", card.Text, long+"\U00100000")
+	card := verify.Must(format.ParseNotecard(verify.Must(bob.open(uuid.Nil, his))(bob.T)))(bob.T)
+	verify.Equal(bob.T, "the text", card.Text, long+"\U00100000")
 	extract := func(id uuid.UUID) (callback uint32) {
 		callback = lastCallback.Add(1)
-		must(bob.Post(bob.Ctx(), "CopyInventoryFromNotecard", llsd.Map{
+		verify.Must(bob.Post(bob.Ctx(), "CopyInventoryFromNotecard", llsd.Map{
 			"notecard-id": llsd.UUID(his), "item-id": llsd.UUID(id), "callback-id": llsd.Integer(callback),
-		}))(bob)
+		}))(bob.T)
 		return callback
 	}
-	kept := must(bob.awaitCopy(bob.Ctx(), extract(card.Items[0].ID)))(bob)
-	equal(bob, "the copy", [4]uuid.UUID{kept.AssetID, kept.OwnerID, kept.CreatorID, kept.FolderID},
+	kept := verify.Must(bob.awaitCopy(bob.Ctx(), extract(card.Items[0].ID)))(bob.T)
+	verify.Equal(bob.T, "the copy", [4]uuid.UUID{kept.AssetID, kept.OwnerID, kept.CreatorID, kept.FolderID},
 		[4]uuid.UUID{pictureAsset, bob.ID, ann.ID, bob.system(inventory.Textures)})
 	bob.failed(extract(restricted.ItemID), "not in the notecard")
 }
@@ -180,8 +180,8 @@ func TestOnlyItsOwnerOpensAndSavesANotecardInAPrim(t *testing.T) {
 		return err
 	}
 	ann.Must(save(ann, "colour = red"))
-	equal(bob, "Bob's saving is refused", save(bob, "colour = blue") != nil, true)
+	verify.Equal(bob.T, "Bob's saving is refused", save(bob, "colour = blue") != nil, true)
 	_, err := bob.open(boxID, inside.ID)
-	equal(bob, "opening it", err, errForbidden)
-	equal(ann, "the text", must(format.ParseNotecard(must(ann.open(boxID, inside.ID))(ann)))(ann).Text, "colour = red")
+	verify.Equal(bob.T, "opening it", err, errForbidden)
+	verify.Equal(ann.T, "the text", verify.Must(format.ParseNotecard(verify.Must(ann.open(boxID, inside.ID))(ann.T)))(ann.T).Text, "colour = red")
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -30,14 +31,6 @@ type wireItem = msg.UpdateCreateInventoryItemInventoryData
 
 var lastCallback atomic.Uint32
 
-func must[T any](result T, err error) func(owner) T {
-	return func(o owner) T {
-		o.T.Helper()
-		o.Must(err)
-		return result
-	}
-}
-
 func (o owner) system(t inventory.FolderType) uuid.UUID { return o.Login.Folder(int(t)) }
 
 func (o owner) tryFolder(ctx context.Context, parent uuid.UUID, name string, t inventory.FolderType) (uuid.UUID, error) {
@@ -49,7 +42,7 @@ func (o owner) tryFolder(ctx context.Context, parent uuid.UUID, name string, t i
 
 func (o owner) folder(parent uuid.UUID, name string, t inventory.FolderType) uuid.UUID {
 	o.T.Helper()
-	return must(o.tryFolder(o.Ctx(), parent, name, t))(o)
+	return verify.Must(o.tryFolder(o.Ctx(), parent, name, t))(o.T)
 }
 
 func (o owner) listRequest(folders []uuid.UUID) llsd.Map {
@@ -71,7 +64,7 @@ func (o owner) tryList(ctx context.Context, folders ...uuid.UUID) (llsd.Array, e
 func (o owner) list(folder uuid.UUID) llsd.Map {
 	o.T.Helper()
 	o.settle()
-	return llsd.AsMap(must(o.tryList(o.Ctx(), folder))(o).At(0))
+	return llsd.AsMap(verify.Must(o.tryList(o.Ctx(), folder))(o.T).At(0))
 }
 
 func (o owner) settle() {
@@ -94,7 +87,7 @@ func (o owner) names(folder uuid.UUID, of string) string {
 func (o owner) item(id uuid.UUID) llsd.Map {
 	o.T.Helper()
 	o.settle()
-	reply := must(o.Post(o.Ctx(), "FetchInventory2", llsd.Map{"items": llsd.Array{llsd.Map{"item_id": llsd.UUID(id)}}}))(o)
+	reply := verify.Must(o.Post(o.Ctx(), "FetchInventory2", llsd.Map{"items": llsd.Array{llsd.Map{"item_id": llsd.UUID(id)}}}))(o.T)
 	return llsd.AsMap(reply.Array("items").At(0))
 }
 
@@ -127,7 +120,7 @@ func (o owner) create(t asset.Type, name string, next permission.Mask) wireItem 
 	callback := o.sendCreate(msg.CreateInventoryItemInventoryBlock{
 		FolderID: o.system(inventory.FolderFor(t)), Type: int8(t), InvType: int8(inventory.KindOf(t)), Name: name, NextOwnerMask: uint32(next),
 	})
-	return must(o.awaitCallback(o.Ctx(), callback))(o)
+	return verify.Must(o.awaitCallback(o.Ctx(), callback))(o.T)
 }
 
 func (o owner) sendLink(folder, target uuid.UUID, name string) (callback uint32) {
@@ -176,7 +169,7 @@ func newFile(t asset.Type, name string, next permission.Mask) llsd.Map {
 
 func (o owner) upload(t asset.Type, name string, next permission.Mask, data []byte) (itemID, assetID uuid.UUID) {
 	o.T.Helper()
-	reply := must(o.Upload(o.Ctx(), "NewFileAgentInventory", newFile(t, name, next), data))(o)
+	reply := verify.Must(o.Upload(o.Ctx(), "NewFileAgentInventory", newFile(t, name, next), data))(o.T)
 	return reply.UUID("new_inventory_item"), reply.UUID("new_asset")
 }
 
@@ -255,13 +248,6 @@ func (o owner) give(to owner, t asset.Type, id uuid.UUID) uuid.UUID {
 	o.T.Helper()
 	o.offer(to.ID, t, id)
 	return uuid.UUID(to.awaitDialog(4).BinaryBucket[1:])
-}
-
-func equal[T comparable](o owner, what string, got, want T) {
-	o.T.Helper()
-	if got != want {
-		o.T.Errorf("%s: got %.300v, want %.300v", what, fmt.Sprint(got), fmt.Sprint(want))
-	}
 }
 
 func ownerMask(item llsd.Map) permission.Mask {

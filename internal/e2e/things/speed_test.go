@@ -199,7 +199,7 @@ func stockTextures(o owner, size int) (ids []uuid.UUID) {
 	request["folder_id"] = llsd.UUID(o.system(inventory.Textures))
 	for i := range setSize {
 		data := formattest.Texture(byte(i), size-len(formattest.Texture(0, 0)))
-		ids = append(ids, must(o.Upload(o.Ctx(), "NewFileAgentInventory", request, data))(o).UUID("new_asset"))
+		ids = append(ids, verify.Must(o.Upload(o.Ctx(), "NewFileAgentInventory", request, data))(o.T).UUID("new_asset"))
 	}
 	return ids
 }
@@ -223,7 +223,7 @@ func stockMeshes(o owner, size int) (ids []uuid.UUID) {
 		resources := llsd.Map{"mesh_list": meshes, "instance_list": instances, "texture_list": llsd.Array{}}
 		request := feeRequest("Model", resources)
 		request["folder_id"] = llsd.UUID(o.system(inventory.Objects))
-		o.rez(must(o.Upload(o.Ctx(), "NewFileAgentInventory", request, llsd.AppendXML(nil, resources)))(o).UUID("new_inventory_item"))
+		o.rez(verify.Must(o.Upload(o.Ctx(), "NewFileAgentInventory", request, llsd.AppendXML(nil, resources)))(o.T).UUID("new_inventory_item"))
 	}
 	o.Eventually("the models are seen", func() bool {
 		ids = slices.DeleteFunc(meshesInSight(o), func(id uuid.UUID) bool { return slices.Contains(before, id) })

@@ -18,6 +18,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/mesh/meshtest"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -51,26 +52,26 @@ func TestEveryKindOfUpload(t *testing.T) {
 		}
 		assets := countAssets(t, g)
 		reply, _ := ann.Upload(ann.Ctx(), "NewFileAgentInventory", newFile(kind, "broken", 0), []byte("\xffbroken"))
-		equal(ann, "a broken "+kind.String(), strings.Contains(reply.Text("message"), "was refused: "), true)
-		equal(ann, "assets after it", countAssets(t, g), assets)
+		verify.Equal(ann.T, "a broken "+kind.String(), strings.Contains(reply.Text("message"), "was refused: "), true)
+		verify.Equal(ann.T, "assets after it", countAssets(t, g), assets)
 
 		itemID, assetID := ann.upload(kind, "sound", permission.Copy, data)
 		item := ann.item(itemID)
-		equal(ann, "its folder", item.UUID("parent_id"), ann.system(inventory.FolderFor(kind)))
-		equal(ann, "its next owner", permission.Mask(item.Map("permissions").U32("next_owner_mask")), permission.Copy|permission.Move)
-		equal(ann, "opened", string(must(ann.open(uuid.Nil, itemID))(ann)), string(data))
+		verify.Equal(ann.T, "its folder", item.UUID("parent_id"), ann.system(inventory.FolderFor(kind)))
+		verify.Equal(ann.T, "its next owner", permission.Mask(item.Map("permissions").U32("next_owner_mask")), permission.Copy|permission.Move)
+		verify.Equal(ann.T, "opened", string(verify.Must(ann.open(uuid.Nil, itemID))(ann.T)), string(data))
 		if kind.IsPublic() {
-			equal(bob, "fetched", string(must(bob.Asset(bob.Ctx(), kind.String(), assetID))(bob)), string(data))
-			equal(bob, "transferred", string(must(bob.transfer(2, append(assetID[:], byte(kind), 0, 0, 0)))(bob)), string(data))
+			verify.Equal(bob.T, "fetched", string(verify.Must(bob.Asset(bob.Ctx(), kind.String(), assetID))(bob.T)), string(data))
+			verify.Equal(bob.T, "transferred", string(verify.Must(bob.transfer(2, append(assetID[:], byte(kind), 0, 0, 0)))(bob.T)), string(data))
 		}
 	}
 	for name, kind := range map[string]asset.Type{"Gesture": asset.Gesture, "Settings": asset.Settings, "Material": asset.Material} {
 		item := ann.create(kind, name, 0)
-		saved := must(ann.Upload(ann.Ctx(), "Update"+name+"AgentInventory", llsd.Map{"item_id": llsd.UUID(item.ItemID)}, formattest.Samples()[kind]))(ann)
-		equal(ann, "the saved "+name, ann.item(item.ItemID).UUID("asset_id"), saved.UUID("new_asset"))
+		saved := verify.Must(ann.Upload(ann.Ctx(), "Update"+name+"AgentInventory", llsd.Map{"item_id": llsd.UUID(item.ItemID)}, formattest.Samples()[kind]))(ann.T)
+		verify.Equal(ann.T, "the saved "+name, ann.item(item.ItemID).UUID("asset_id"), saved.UUID("new_asset"))
 	}
 	reply, _ := ann.Upload(ann.Ctx(), "NewFileAgentInventory", newFile(asset.Gesture, "huge", 0), make([]byte, 65<<10))
-	equal(ann, "too large", reply.Text("message"), "That is larger than the limit of 64 KiB.")
+	verify.Equal(ann.T, "too large", reply.Text("message"), "That is larger than the limit of 64 KiB.")
 }
 
 func TestTexturesComeOverTheCircuitToo(t *testing.T) {
@@ -83,7 +84,7 @@ func TestTexturesComeOverTheCircuitToo(t *testing.T) {
 	for number := uint16(1); number < first.ImageID.Packets; number++ {
 		got = append(got, e2e.Await(ann.User, func(m *msg.ImagePacket) bool { return m.ImageID.Packet == number }).ImageData.Data...)
 	}
-	equal(ann, "the texture", bytes.Equal(got, data), true)
+	verify.Equal(ann.T, "the texture", bytes.Equal(got, data), true)
 	e2e.Await(ann.User, func(m *msg.ImageNotInDatabase) bool { return m.ImageID.ID == missing })
 }
 
@@ -114,9 +115,9 @@ func TestAModelBecomesAnObject(t *testing.T) {
 	painted := llsd.Map{"image": llsd.Integer(0), "diffuse_color": llsd.Reals(1, 0, 0, 1)}
 	parts := []llsd.Value{instance("base", 1, llsd.Map{}), instance("top", 3, llsd.Map{}, painted)}
 	request := feeRequest("Ramps", model(ramp, nil, parts...))
-	fee := must(ann.Post(ann.Ctx(), "NewFileAgentInventory", request))(ann)
-	equal(ann, "the fee step", fmt.Sprint(fee.Text("state"), fee["upload_price"], fee.Map("data")["resource_cost"]), "upload0 2")
-	equal(ann, "its having a download weight", fee.Map("data").Real("model_streaming_cost") > 0, true)
+	fee := verify.Must(ann.Post(ann.Ctx(), "NewFileAgentInventory", request))(ann.T)
+	verify.Equal(ann.T, "the fee step", fmt.Sprint(fee.Text("state"), fee["upload_price"], fee.Map("data")["resource_cost"]), "upload0 2")
+	verify.Equal(ann.T, "its having a download weight", fee.Map("data").Real("model_streaming_cost") > 0, true)
 
 	assets := countAssets(t, g)
 	for cause, broken := range map[string]llsd.Map{
@@ -130,20 +131,20 @@ func TestAModelBecomesAnObject(t *testing.T) {
 			t.Errorf("got %q, want %q", text, cause)
 		}
 	}
-	equal(ann, "assets after broken models", countAssets(t, g), assets)
+	verify.Equal(ann.T, "assets after broken models", countAssets(t, g), assets)
 
-	done := must(ann.Upload(ann.Ctx(), "NewFileAgentInventory", request, llsd.AppendXML(nil, model(ramp, texture, parts...))))(ann)
-	equal(ann, "the object", ann.names(ann.system(inventory.Objects), "items"), "Ramps")
+	done := verify.Must(ann.Upload(ann.Ctx(), "NewFileAgentInventory", request, llsd.AppendXML(nil, model(ramp, texture, parts...))))(ann.T)
+	verify.Equal(ann.T, "the object", ann.names(ann.system(inventory.Objects), "items"), "Ramps")
 	shown := e2e.Await[*msg.BulkUpdateInventory](ann.User, nil).ItemData[0]
-	stored := must(g.Grid.Grid.Assets.Get(t.Context(), done.UUID("new_asset")))(ann)
-	object := must(prim.ReadXML(stored.Data))(ann)[0]
+	stored := verify.Must(g.Grid.Grid.Assets.Get(t.Context(), done.UUID("new_asset")))(ann.T)
+	object := verify.Must(prim.ReadXML(stored.Data))(ann.T)[0]
 	root, top := object.Prims[0], object.Prims[1]
-	equal(ann, "names", root.Name+" "+top.Name, "Ramps top")
-	equal(ann, "the offset, in the root's frame", top.Offset.Sub(mgl32.Vec3{0, -2, 0}).Len() < 1e-4, true)
-	equal(ann, "the root collides", root.PhysicsShape, prim.CollideAsHull)
-	equal(ann, "the next owner", top.Permissions.Next, permission.Copy|permission.Move)
-	face := must(top.Texture.Faces())(ann)[1]
-	equal(ann, "the face", fmt.Sprint(face.Texture, face.Color), fmt.Sprint(shown.AssetID, [4]uint8{255, 0, 0, 255}))
+	verify.Equal(ann.T, "names", root.Name+" "+top.Name, "Ramps top")
+	verify.Equal(ann.T, "the offset, in the root's frame", top.Offset.Sub(mgl32.Vec3{0, -2, 0}).Len() < 1e-4, true)
+	verify.Equal(ann.T, "the root collides", root.PhysicsShape, prim.CollideAsHull)
+	verify.Equal(ann.T, "the next owner", top.Permissions.Next, permission.Copy|permission.Move)
+	face := verify.Must(top.Texture.Faces())(ann.T)[1]
+	verify.Equal(ann.T, "the face", fmt.Sprint(face.Texture, face.Color), fmt.Sprint(shown.AssetID, [4]uint8{255, 0, 0, 255}))
 	sculpt, _ := top.Extra.Sculpt()
-	equal(ann, "the mesh", bytes.Equal(must(ann.Asset(ann.Ctx(), "mesh", sculpt.Asset))(ann), ramp), true)
+	verify.Equal(ann.T, "the mesh", bytes.Equal(verify.Must(ann.Asset(ann.Ctx(), "mesh", sculpt.Asset))(ann.T), ramp), true)
 }

@@ -50,7 +50,7 @@ llSetPrimitiveParams([PRIM_TYPE, PRIM_TYPE_SCULPT, TEXTURE_BLANK, PRIM_SCULPT_TY
 llSetPrimitiveParams([PRIM_FLEXIBLE, 1, 2, 0.5, 2, 0, 1, <0, 0, 1>, PRIM_POINT_LIGHT, 1, <1, 0, 0>, 1, 5, 0.5]); llGetPrimitiveParams([PRIM_FLEXIBLE, PRIM_POINT_LIGHT]) => 1|2|0.5|2|0|1|<0, 0, 1>|1|<1, 0, 0>|1|5|0.5
 llSetPrimitiveParams([PRIM_PHANTOM, 1, PRIM_HEALTH, 5, PRIM_NAME, "After"]); llGetPrimitiveParams([PRIM_PHANTOM, PRIM_NAME]) => [a] PRIM_HEALTH is not available on this grid, and did nothing.&1|After
 llSetPrimitiveParams([PRIM_SIZE, 3]); llGetScale() => [a] llSetPrimitiveParams: value 1 of rule 7 has the wrong type, or is not a number.&<0.5, 0.5, 0.5>
-llSetPrimitiveParams([PRIM_SIZE]); 0 => [a] llSetPrimitiveParams: rule 7 needs 1 values.&0
+llSetPrimitiveParams([PRIM_SIZE]); 0 => [a] llSetPrimitiveParams: rule 7 needs 1 value.&0
 llSitTarget(<0, 0, 1>, ZERO_ROTATION); llGetPrimitiveParams([PRIM_SIT_TARGET]) => 1|<0, 0, 1>|<0, 0, 0, 1>
 [llGetLinkNumber(), llGetNumberOfPrims(), llGetLinkKey(0) == llGetKey(), llGetLinkKey(2)] => 0|1|1|00000000-0000-0000-0000-000000000000
 [llGetInventoryNumber(INVENTORY_ALL), llGetInventoryName(INVENTORY_ALL, 1), llGetInventoryName(INVENTORY_SOUND, 1), llGetInventoryType("Card"), llGetInventoryType("card")] => 5|Bell||7|-1

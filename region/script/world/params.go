@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/permission"
@@ -95,7 +96,7 @@ func (c call) asIfIn(id uuid.UUID, work func()) {
 // take reads one rule's arguments off a list, or complains.
 func (c call) take(list *lsl.List, code int32, takes string) (args lsl.List, ok bool) {
 	if len(*list) < len(takes) {
-		c.Complain(fmt.Sprintf("%s: rule %d needs %d values.", c.Function().Name, code, len(takes)))
+		c.Complain(fmt.Sprintf("%s: rule %d needs %s.", c.Function().Name, code, english.Plural(len(takes), "value", "")))
 		return nil, false
 	}
 	args, *list = (*list)[:len(takes)], (*list)[len(takes):]

@@ -58,8 +58,11 @@ func All[T any](ctx context.Context, q Querier, scan func(Row) (T, error), query
 // PostgreSQL two more round trips.
 func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
 	err = db.watch(ctx, func() (ofWork bool, err error) {
-		results, err = All(ctx, looseQuerier{db.readers, db.annex}, scan, query, args...)
-		return true, err
+		results, err = All(ctx, looseQuerier{db.readers, db.annex}, func(row Row) (T, error) {
+			ofWork = true // any error before this is the database's
+			return scan(row)
+		}, query, args...)
+		return ofWork, err
 	})
 	return results, err
 }
@@ -67,8 +70,9 @@ func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query
 // GetRow is GetAll for one row. It returns sql.ErrNoRows if there is none.
 func GetRow[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) (result T, err error) {
 	err = db.watch(ctx, func() (ofWork bool, err error) {
-		result, err = scan(db.readers.QueryRowContext(ctx, query, args...))
-		return true, err
+		row := db.readers.QueryRowContext(ctx, query, args...)
+		result, err = scan(row)
+		return row.Err() == nil, err
 	})
 	return result, err
 }

@@ -55,6 +55,12 @@ func TestDatabaseErrorsAreCounted(t *testing.T) {
 	if _, err := store.GetAll(t.Context(), db, store.One[int], "SELECT 1 FROM no_such_table"); err == nil || db.Failures() != 2 {
 		t.Errorf("error %v and %d failures after a failed query", err, db.Failures())
 	}
+	_ = db.Close() // not every way of losing a database gives an error of its own kind
+	_, errOne := store.GetOne[int](t.Context(), db, "SELECT 1")
+	_, errAll := store.GetAll(t.Context(), db, store.One[int], "SELECT 1")
+	if errOne == nil || errAll == nil || !db.Shared() && db.Failures() != 4 {
+		t.Errorf("errors %v and %v, and %d failures, with the database gone", errOne, errAll, db.Failures())
+	}
 }
 
 func TestFolderWithOddNameOpensFromSeveralCommandsAtOnce(t *testing.T) {

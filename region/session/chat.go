@@ -13,8 +13,6 @@ const (
 	// What one viewer may send each second, and in one burst. Effects are beams, gazes and sounds.
 	chatRate, chatBurst     = 10, 100
 	effectRate, effectBurst = 20, 60
-	// effectRange is how far an effect is passed on, in metres.
-	effectRange = 32
 
 	sourceAgent, sourceObject = 1, 2
 	fullyAudible              = 1
@@ -78,41 +76,4 @@ func (s *Session) position() (position mgl32.Vec3, known bool) {
 		return s.avatar.Position(), true
 	}
 	return s.view.Position, s.greeting == greeted
-}
-
-// showAround sends a passing message to the viewers near the session's avatar, its own too if asked.
-func (s *Session) showAround(m msg.Message, own bool) {
-	if !s.noise.effects.Allow() {
-		s.refuse("too_fast")
-		return
-	}
-	for _, other := range s.hub.sessions {
-		near := other.greeting == greeted && other.view.DistanceSquared(s.avatar.Position()) < effectRange*effectRange
-		if near && (own || other != s) {
-			other.sendPassing(m)
-		}
-	}
-}
-
-func passOnEffects(_ *region.Tx, s *Session, m *msg.ViewerEffect) error {
-	shown := &msg.ViewerEffect{}         // without the sender's session id
-	const mostEffects, mostBytes = 8, 64 // a datagram's worth; a viewer's largest effect has 57 bytes
-	for _, effect := range m.Effect {
-		if effect.AgentID == s.Agent.ID && len(effect.TypeData) <= mostBytes && len(shown.Effect) < mostEffects {
-			shown.Effect = append(shown.Effect, effect)
-		}
-	}
-	if len(shown.Effect) > 0 {
-		s.showAround(shown, false)
-	}
-	return nil
-}
-
-// passOnSound plays the sound of a gesture, from where its maker stands.
-func passOnSound(tx *region.Tx, s *Session, m *msg.SoundTrigger) error {
-	s.showAround(&msg.SoundTrigger{SoundData: msg.SoundTriggerSoundData{
-		SoundID: m.SoundData.SoundID, OwnerID: s.Agent.ID, ObjectID: s.Agent.ID, Handle: uint64(tx.Info().Handle()),
-		Position: s.avatar.Position(), Gain: mgl32.Clamp(m.SoundData.Gain, 0, 1),
-	}}, true)
-	return nil
 }

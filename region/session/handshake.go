@@ -58,5 +58,6 @@ func takeHandshakeReply(tx *region.Tx, s *Session, m *msg.RegionHandshakeReply) 
 	for _, hook := range s.hub.router.OnGreeted {
 		hook(tx, s)
 	}
+	s.AddFeed(tx, effectFeed{s})
 	return nil
 }

@@ -24,6 +24,7 @@ type Hub struct {
 	crowd   crowd
 	stage   stage
 	miniMap miniMap
+	effects effects
 	pace    pace
 	scripts *world.Scripts
 }
@@ -103,6 +104,7 @@ func (h *Hub) publish(tx *region.Tx, now time.Time) {
 			s.runFeeds(tx, now)
 		}
 	}
+	h.effects.shown = h.effects.shown[:0]
 	h.batch.Flush()
 }
 

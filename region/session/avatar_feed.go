@@ -33,6 +33,8 @@ type avatarFeed struct {
 	// Queues of slots. A slot is in each at most once, and is skipped if nothing is owed by its turn.
 	queues   [queueCount][]uint32
 	farSince time.Time
+	// farYields is set once far motions have used up the throttle, until the rest has had a turn at it.
+	farYields bool
 	// echoes are near motions that are sent a second time, since a loss is slow to show.
 	echoes []uint32
 }
@@ -117,16 +119,26 @@ func (f *avatarFeed) Fill(tx *region.Tx, out *Outlet) {
 		f.owe(change.slot, change.aspects, f.view.DistanceSquared(change.position) < nearMetres*nearMetres)
 	}
 	f.echo(out)
-	for len(f.queues[nearQueue]) > 0 && out.Room(lludp.Task) > 0 {
-		f.sendBlocks(tx, out, region.AspectMotion, nearQueue, farQueue)
-	}
-	for len(f.queues[farQueue]) > 0 && out.now.Sub(f.farSince) >= farDelay && out.Room(lludp.Task) > 0 {
-		f.sendBlocks(tx, out, region.AspectMotion, farQueue)
-	}
+	f.sendMotions(tx, out)
 	for len(f.queues[outlineQueue]) > 0 && out.Room(lludp.Task) > 0 {
 		f.sendBlocks(tx, out, region.AspectOutline, outlineQueue)
 	}
 	f.sendDetails(out)
+}
+
+func (f *avatarFeed) sendMotions(tx *region.Tx, out *Outlet) {
+	queues := []int{nearQueue, farQueue}
+	if f.farYields {
+		queues = queues[:1]
+	}
+	farWaited := len(f.queues[farQueue])
+	for len(f.queues[nearQueue]) > 0 && out.Room(lludp.Task) > 0 {
+		f.sendBlocks(tx, out, region.AspectMotion, queues...)
+	}
+	for !f.farYields && len(f.queues[farQueue]) > 0 && out.now.Sub(f.farSince) >= farDelay && out.Room(lludp.Task) > 0 {
+		f.sendBlocks(tx, out, region.AspectMotion, farQueue)
+	}
+	f.farYields = (f.farYields || len(f.queues[farQueue]) < farWaited) && out.Room(lludp.Task) <= 0
 }
 
 // echo queues the last tick's near motions again, on a circuit that loses datagrams.

@@ -38,6 +38,7 @@ type crowd struct {
 	mu        sync.Mutex
 	turns     map[uuid.UUID]turn // that the watcher has yet to see
 	near, far []time.Duration    // how long the others took
+	missed    int                // those that it had not seen by the next turn
 }
 
 type turn struct {
@@ -117,7 +118,8 @@ func (c *crowd) walk(ctx context.Context, v *viewer.Viewer, dice *rand.Rand) {
 		}
 		c.mu.Lock()
 		if missed, unseen := c.turns[v.ID]; unseen {
-			c.far = append(c.far, time.Since(missed.at))
+			c.missed++
+			c.noteDelay(v.ID, time.Since(missed.at))
 		}
 		c.turns[v.ID] = turn{direction(angle), time.Now()}
 		c.mu.Unlock()
@@ -130,7 +132,7 @@ func (c *crowd) walk(ctx context.Context, v *viewer.Viewer, dice *rand.Rand) {
 func (c *crowd) watch(span time.Duration) (worst float32) {
 	c.mu.Lock()
 	clear(c.turns)
-	c.near, c.far = nil, nil
+	c.near, c.far, c.missed = nil, nil, 0
 	c.mu.Unlock()
 	began, measured := time.Now(), time.Now()
 	c.watcher.Must(c.watcher.Until(c.watcher.T.Context(), func() bool {
@@ -145,17 +147,28 @@ func (c *crowd) watch(span time.Duration) (worst float32) {
 func (c *crowd) noteTurns() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	centre := c.watcher.Self().Position
 	for id, turn := range c.turns {
 		if o, _ := c.watcher.Object(id); o.Rotation.Rotate(mgl32.Vec3{1, 0, 0}).Dot(turn.facing) > 0.99 {
-			delays := &c.far
-			if o.Position.Sub(centre).Len() < nearby {
-				delays = &c.near
-			}
-			*delays = append(*delays, max(o.Heard.Sub(turn.at), 0))
+			c.noteDelay(id, max(o.Heard.Sub(turn.at), 0))
 			delete(c.turns, id)
 		}
 	}
+}
+
+// noteDelay needs mu.
+func (c *crowd) noteDelay(walker uuid.UUID, delay time.Duration) {
+	delays := &c.far
+	if o, _ := c.watcher.Object(walker); o.Position.Sub(c.watcher.Self().Position).Len() < nearby {
+		delays = &c.near
+	}
+	*delays = append(*delays, delay)
+}
+
+// shareSeen is that of the last watch's turns.
+func (c *crowd) shareSeen() float64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return 1 - float64(c.missed)/float64(len(c.near)+len(c.far))
 }
 
 func (c *crowd) worstGap() (worst float32) {
@@ -178,15 +191,21 @@ func (c *crowd) awaitDressed() {
 	}
 }
 
+// demand fails unless the last watch saw what a viewer needs.
+func (c *crowd) demand(t testing.TB, gap float32) {
+	t.Helper()
+	if seen := c.shareSeen(); !(gap > 0 && gap <= tolerance && seen >= 0.99) {
+		t.Errorf("the worst gap nearby is %v m, and %.3f of the turns were seen", gap, seen)
+	}
+}
+
 func TestAViewerInACrowdSeesAllDressedAndThoseNearbyInPlace(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		c := gather(t, g, 40)
 		g.Network.SetConditions(memnet.Conditions{Delay: 15 * time.Millisecond})
 		c.awaitDressed()
 		time.Sleep(3 * time.Second)
-		if gap := c.watch(10 * time.Second); gap == 0 || gap > tolerance {
-			t.Errorf("the worst gap nearby is %v m", gap)
-		}
+		c.demand(t, c.watch(10*time.Second))
 	})
 }
 
@@ -207,7 +226,10 @@ func BenchmarkCrowd(b *testing.B) {
 			time.Sleep(span / 2)
 
 			busy, ticks := g.Metric("skerry_region_tick_seconds_sum"), g.Metric("skerry_region_tick_seconds_count")
-			b.ReportMetric(float64(c.watch(span)), "m-worst-gap")
+			gap := c.watch(span)
+			c.demand(b, gap)
+			b.ReportMetric(float64(gap), "m-worst-gap")
+			b.ReportMetric(100*c.shareSeen(), "%-turns-seen")
 			b.ReportMetric((g.Metric("skerry_region_tick_seconds_sum")-busy)/span.Seconds(), "cores-ticking")
 			b.ReportMetric((g.Metric("skerry_region_tick_seconds_count")-ticks)/span.Seconds(), "ticks/s")
 			c.mu.Lock()

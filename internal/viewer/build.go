@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"context"
 	"encoding/binary"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -54,6 +55,18 @@ const (
 	ToTrash     uint8 = 6
 	ToOwner     uint8 = 9
 )
+
+// TakeObject sends an object to the user's Objects folder, and returns its item.
+func (v *Viewer) TakeObject(ctx context.Context, o Object) (item msg.UpdateCreateInventoryItemInventoryData, err error) {
+	const object = 6 // as the type of an asset and of its folder
+	request := Derezzing(ToInventory, o)
+	request.AgentBlock.DestinationID = v.Login.Folder(object)
+	taken, err := Ask(ctx, v, request, func(m *msg.UpdateCreateInventoryItem) bool { return m.InventoryData[0].Type == object })
+	if err != nil {
+		return item, err
+	}
+	return taken.InventoryData[0], nil
+}
 
 // Derezzing asks for objects to be taken, deleted or returned.
 func Derezzing(destination uint8, objects ...Object) *msg.DeRezObject {

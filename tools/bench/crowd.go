@@ -39,7 +39,7 @@ func (g *grid) crowd(ctx context.Context, scale int) (err error) {
 		delays, err = g.timeTurns(ctx, arriving, watcher)
 		return err
 	})
-	row := fmt.Sprintf("%d avatars with scripted attachments arrive, dress, and see each other and %d prims", len(arrivals), g.prims)
+	row := fmt.Sprintf("%d avatars with scripted attachments arrive, dress, and see each other's attachments and %d prims", len(arrivals), g.prims)
 	err = g.time(row, func() error {
 		logins := make(chan struct{}, loginsAtOnce)
 		return inParallel(len(arrivals), len(arrivals), func(i int) error {

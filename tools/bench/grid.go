@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/prometheus/procfs"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skerry-grid/skerry/internal/viewer"
@@ -20,8 +19,8 @@ import (
 type grid struct {
 	settings
 	url    string
-	pid    int
-	record func(row string, f figure)
+	server process
+	record func(row string, r result)
 
 	dice *rand.Rand
 	// builder is logged in while a subject runs, which may replace it.
@@ -51,6 +50,9 @@ func (g *grid) measure(ctx context.Context) (err error) {
 			if failure := g.asBuilder(ctx, func(ctx context.Context) error { return subject.run(g, ctx, scale) }); failure != nil {
 				err = errors.Join(err, fmt.Errorf("%s, %s at scale %d: %w", g.url, subject.name, scale, failure))
 			}
+		}
+		if _, peak := g.server.memory(); peak > 0 {
+			g.record(fmt.Sprintf("the most memory, up to the end of scale %d", scale), peak)
 		}
 	}
 	return err
@@ -97,16 +99,6 @@ func inParallel(count, atOnce int, work func(i int) error) error {
 	return group.Wait()
 }
 
-// cpu is the server's CPU time so far, or zero. It counts in steps of 10 ms.
-func (g *grid) cpu() time.Duration {
-	process, err := procfs.NewProc(g.pid)
-	if err != nil {
-		return 0
-	}
-	stat, _ := process.Stat() // zero for a process that has gone
-	return time.Duration(stat.CPUTime() * float64(time.Second))
-}
-
 // time records how long work takes.
 func (g *grid) time(row string, work func() error) error {
 	return g.timeEach(row, 1, nil, func(int) error { return work() })
@@ -115,7 +107,7 @@ func (g *grid) time(row string, work func() error) error {
 // timeEach records the median time of work, and the mean CPU time of a whole round. Prepare, if
 // set, runs before each round, off the clock.
 func (g *grid) timeEach(row string, rounds int, prepare func(), work func(round int) error) error {
-	times, cpuBefore := make([]time.Duration, rounds), g.cpu()
+	times, cpuBefore := make([]time.Duration, rounds), g.server.cpu()
 	for round := range times {
 		if prepare != nil {
 			prepare()
@@ -126,7 +118,24 @@ func (g *grid) timeEach(row string, rounds int, prepare func(), work func(round 
 		}
 		times[round] = time.Since(began)
 	}
-	g.record(row, figure{quantile(times, 0.5), (g.cpu() - cpuBefore) / time.Duration(rounds)})
+	resident, _ := g.server.memory()
+	g.record(row, figure{took: quantile(times, 0.5), cpu: (g.server.cpu() - cpuBefore) / time.Duration(rounds), memory: resident})
+	return nil
+}
+
+// timeCPU records the CPU time that work adds to what the server uses anyway, which it then watches
+// for as long. It is for work whose answer does not show when it ended.
+func (g *grid) timeCPU(row string, work func() error) error {
+	began, before := time.Now(), g.server.cpu()
+	if err := work(); err != nil {
+		return fmt.Errorf("%s: %w", row, err)
+	}
+	span, after := time.Since(began), g.server.cpu()
+	resident, _ := g.server.memory()
+	time.Sleep(span)
+	if idle := g.server.cpu() - after; g.server != 0 {
+		g.record(row, figure{took: max(after-before-idle, 0), memory: resident})
+	}
 	return nil
 }
 

@@ -22,7 +22,7 @@ Each needs the regions Home, Away and Spare, a builder who may build in Home, th
 
 type settings struct {
 	Grids    []string       `arg:"" name:"login-url" help:"The grids. Ratios are to the first."`
-	PIDs     []int          `name:"pid" help:"Each grid's process, in the same order, to report its CPU time (Linux only)."`
+	PIDs     []process      `name:"pid" help:"Each grid's process, in the same order, to report its CPU time and memory (Linux only). Physics and saving an archive need it."`
 	Builder  string         `default:"Grid Admin" help:"The account that does the work."`
 	Password string         `default:"secret-password"`
 	Scales   []int          `name:"scale" default:"1,10" help:"The sizes of input, as multiples of the smallest."`
@@ -46,12 +46,12 @@ func main() {
 func (s settings) run(ctx context.Context, out, progress io.Writer) (err error) {
 	var results table
 	for column, url := range s.Grids {
-		g := &grid{settings: s, url: url, record: func(row string, f figure) {
-			fmt.Fprintf(progress, "%s %s: %v\n", url, row, f)
-			results.add(row, column, f)
+		g := &grid{settings: s, url: url, record: func(row string, r result) {
+			fmt.Fprintf(progress, "%s %s: %v\n", url, row, r)
+			results.add(row, column, r)
 		}}
 		if column < len(s.PIDs) {
-			g.pid = s.PIDs[column]
+			g.server = s.PIDs[column]
 		}
 		err = errors.Join(err, g.measure(ctx))
 	}

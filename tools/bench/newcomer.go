@@ -12,14 +12,16 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
-// A newcomer is a bot that counts packed prims and does not keep them. Otherwise 200 of them in
+// A newcomer is a bot that counts prims, each once, and does not keep the packed ones. Otherwise 200 of them in
 // 20,000 prims take 5 GB, and the benchmark times its own collector.
 type newcomer struct {
 	*viewer.Viewer
 	counted atomic.Int64
 
 	// These belong to the viewer's reader.
-	update   msg.ObjectUpdateCompressed
+	packed   msg.ObjectUpdateCompressed
+	full     msg.ObjectUpdate
+	kill     msg.KillObject
 	localIDs map[uint32]struct{}
 }
 
@@ -34,16 +36,26 @@ func (g *grid) arrive(ctx context.Context, bot int) (n *newcomer, err error) {
 
 func (n *newcomer) count(id msg.ID, body []byte) bool {
 	const localIDAt = 16
-	if id != msg.IDObjectUpdateCompressed || n.update.Decode(body) != nil {
-		return false
-	}
-	for _, block := range n.update.ObjectData {
-		if len(block.Data) >= localIDAt+4 {
-			n.localIDs[binary.LittleEndian.Uint32(block.Data[localIDAt:])] = struct{}{}
+	switch {
+	case id == msg.IDObjectUpdateCompressed && n.packed.Decode(body) == nil:
+		for _, block := range n.packed.ObjectData {
+			if len(block.Data) >= localIDAt+4 {
+				n.localIDs[binary.LittleEndian.Uint32(block.Data[localIDAt:])] = struct{}{}
+			}
+		}
+	case id == msg.IDObjectUpdate && n.full.Decode(body) == nil:
+		for _, block := range n.full.ObjectData {
+			if !(viewer.Object{ObjectUpdateObjectData: block}).IsAvatar() {
+				n.localIDs[block.ID] = struct{}{}
+			}
+		}
+	case id == msg.IDKillObject && n.kill.Decode(body) == nil:
+		for _, block := range n.kill.ObjectData {
+			delete(n.localIDs, block.ID)
 		}
 	}
 	n.counted.Store(int64(len(n.localIDs)))
-	return true
+	return id == msg.IDObjectUpdateCompressed
 }
 
 func (n *newcomer) settleIn(ctx context.Context, watcher *viewer.Viewer, prims int) error {
@@ -60,7 +72,7 @@ func (n *newcomer) settleIn(ctx context.Context, watcher *viewer.Viewer, prims i
 	if err := hear(ctx, n.Viewer, "worn", 1); err != nil {
 		return err
 	}
-	seen := func() int { return int(n.counted.Load()) + n.Region().PrimCount() }
+	seen := func() int { return int(n.counted.Load()) }
 	if err := n.Until(ctx, func() bool { return seen() >= prims }); err != nil {
 		return fmt.Errorf("with %d of %d prims: %w", seen(), prims, err)
 	}

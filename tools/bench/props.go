@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/viewer"
-	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
 // Props are the objects that a subject makes for its own use, and clears away.
@@ -42,17 +40,6 @@ func (g *grid) cubes(ctx context.Context, count int) ([]viewer.Object, error) {
 		}
 		return nil
 	})
-}
-
-// take sends an object to a user's Objects folder, and returns its item.
-func take(ctx context.Context, v *viewer.Viewer, o viewer.Object) (uuid.UUID, error) {
-	request := viewer.Derezzing(viewer.ToInventory, o)
-	request.AgentBlock.DestinationID = v.Login.Folder(object)
-	taken, err := viewer.Ask(ctx, v, request, func(m *msg.UpdateCreateInventoryItem) bool { return m.InventoryData[0].Type == object })
-	if err != nil {
-		return uuid.Nil, err
-	}
-	return taken.InventoryData[0].ItemID, nil
 }
 
 // clearAway deletes objects, so that they burden no later subject.

@@ -100,13 +100,13 @@ func (g *grid) scripts(ctx context.Context, scale int) error {
 // rezScripts takes an object that holds so many scripts, and times bringing it back.
 func (g *grid) rezScripts(ctx context.Context, crate viewer.Object, scripts int) error {
 	v := g.builder
-	item, err := take(ctx, v, crate)
+	item, err := v.TakeObject(ctx, crate)
 	if err != nil {
 		return err
 	}
 	rezzed, err := g.made(ctx, 1, func() error {
 		return g.time(fmt.Sprintf("rez an object, and hear its %d scripts start", scripts), func() error {
-			v.Send(viewer.Rezzing(item, crate.Position))
+			v.Send(viewer.Rezzing(item.ItemID, crate.Position))
 			return hear(ctx, v, "rezzed", scripts)
 		})
 	})

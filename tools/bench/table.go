@@ -7,15 +7,39 @@ import (
 	"time"
 )
 
-// A figure is what one piece of work took: on the clock, and of the server's CPU if that is known.
-type figure struct{ took, cpu time.Duration }
+// A figure is what one piece of work took on the clock and, if that is known, of the server's CPU,
+// with the server's resident bytes afterwards.
+type figure struct {
+	took, cpu time.Duration
+	memory    size
+}
+
+// A size is in bytes.
+type size uint64
+
+func (s size) String() string { return fmt.Sprintf("%d MB", s/1e6) }
+
+// A result is a figure or a size. Two of a row are compared by their amounts.
+type result interface {
+	fmt.Stringer
+	amount() float64
+}
+
+func (s size) amount() float64   { return float64(s) }
+func (f figure) amount() float64 { return float64(f.took) }
 
 func (f figure) String() string {
-	text := milliseconds(f.took)
+	var notes []string
 	if f.cpu > 0 {
-		text += " (CPU " + milliseconds(f.cpu) + ")"
+		notes = append(notes, "CPU "+milliseconds(f.cpu))
 	}
-	return text
+	if f.memory > 0 {
+		notes = append(notes, f.memory.String())
+	}
+	if notes == nil {
+		return milliseconds(f.took)
+	}
+	return milliseconds(f.took) + " (" + strings.Join(notes, ", ") + ")"
 }
 
 func milliseconds(d time.Duration) string {
@@ -28,15 +52,15 @@ func milliseconds(d time.Duration) string {
 // A table has a row for each piece of work and a column for each grid.
 type table struct {
 	rows  []string
-	cells map[string]map[int]figure
+	cells map[string]map[int]result
 }
 
-func (t *table) add(row string, column int, f figure) {
+func (t *table) add(row string, column int, f result) {
 	if t.cells == nil {
-		t.cells = map[string]map[int]figure{}
+		t.cells = map[string]map[int]result{}
 	}
 	if t.cells[row] == nil {
-		t.rows, t.cells[row] = append(t.rows, row), map[int]figure{}
+		t.rows, t.cells[row] = append(t.rows, row), map[int]result{}
 	}
 	t.cells[row][column] = f
 }
@@ -50,8 +74,8 @@ func (t *table) print(out io.Writer, grids []string) {
 			switch f, measured := t.cells[row][column]; {
 			case !measured:
 				fmt.Fprint(out, " failed |")
-			case column > 0 && first.took > 0:
-				fmt.Fprintf(out, " %v, %.1f× |", f, f.took.Seconds()/first.took.Seconds())
+			case column > 0 && first != nil && first.amount() > 0:
+				fmt.Fprintf(out, " %v, %.1f× |", f, f.amount()/first.amount())
 			default:
 				fmt.Fprintf(out, " %v |", f)
 			}

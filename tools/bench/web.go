@@ -36,17 +36,17 @@ func (g *grid) web(ctx context.Context, scale int) error {
 func (g *grid) archives(ctx context.Context, _ int) error {
 	client, file := xmlrpc.Client{HTTP: http.DefaultClient, MaxResponseBytes: 1 << 20}, uuid.NewString()+".oar"
 	call := func(verb, done, region string) error {
-		return g.time(fmt.Sprintf("%s an archive of %d prims", verb, g.prims), func() error {
-			var reply xmlrpc.Fields
-			err := client.Call(ctx, g.url, "admin_"+verb+"_oar", xmlrpc.Fields{"password": g.Password, "region_name": region, "filename": file}, &reply)
-			if err == nil && !reply.True(done) {
-				err = fmt.Errorf("refused: %s", reply["error"])
-			}
-			return err
-		})
-	}
-	if err := call("save", "saved", "Home"); err != nil {
+		var reply xmlrpc.Fields
+		err := client.Call(ctx, g.url, "admin_"+verb+"_oar", xmlrpc.Fields{"password": g.Password, "region_name": region, "filename": file}, &reply)
+		if err == nil && !reply.True(done) {
+			err = fmt.Errorf("refused: %s", reply["error"])
+		}
 		return err
 	}
-	return call("load", "loaded", "Spare")
+	// OpenSimulator answers 5 s after it has saved.
+	err := g.timeCPU(fmt.Sprintf("CPU time to save an archive of %d prims", g.prims), func() error { return call("save", "saved", "Home") })
+	if err != nil {
+		return err
+	}
+	return g.time(fmt.Sprintf("load an archive of %d prims", g.prims), func() error { return call("load", "loaded", "Spare") })
 }

@@ -118,9 +118,8 @@ func (u scripter) run(text string, items ...item) viewer.Object {
 
 func (u scripter) take(o viewer.Object) item {
 	u.T.Helper()
-	taken := e2e.Ask(u.User, e2e.Derezzing(e2e.Take, o), func(m *msg.UpdateCreateInventoryItem) bool {
-		return m.InventoryData[0].Type == int8(asset.Object)
-	}).InventoryData[0]
+	taken, err := u.TakeObject(e2e.Context(u.T), o)
+	u.Must(err)
 	return item{id: taken.ItemID, kind: asset.Object, name: taken.Name}
 }
 

@@ -10,8 +10,9 @@ import (
 
 // The numbers here are those of docs/solipsis-protocol.md, and not the code's constants.
 
-func portOf(host, port int) netip.AddrPort {
-	return netip.AddrPortFrom(address(host).Addr(), uint16(port))
+// portOf gives the ports of one host.
+func portOf(port int) netip.AddrPort {
+	return netip.AddrPortFrom(address(9).Addr(), uint16(port))
 }
 
 func TestTheEdgesOfHandshakes(t *testing.T) {
@@ -20,7 +21,7 @@ func TestTheEdgesOfHandshakes(t *testing.T) {
 		limit int
 		from  func(i int) netip.AddrPort
 	}{
-		{"from one address", 32, func(i int) netip.AddrPort { return portOf(9, 1+i) }},
+		{"from one address", 32, func(i int) netip.AddrPort { return portOf(1 + i) }},
 		{"at once", 200, func(i int) netip.AddrPort { return address(100 + i) }},
 	} {
 		onNetwork(t, func(w *network) {
@@ -48,7 +49,7 @@ func TestTheEdgesOfSessions(t *testing.T) {
 		limit int
 		from  func(i int) netip.AddrPort
 	}{
-		{"from one address", 256, func(i int) netip.AddrPort { return portOf(9, 1+i) }},
+		{"from one address", 256, func(i int) netip.AddrPort { return portOf(1 + i) }},
 		{"in all", 4096, func(i int) netip.AddrPort { return address(100 + i) }},
 	} {
 		onNetwork(t, func(w *network) {
@@ -78,11 +79,11 @@ func TestOneAddressIsDialledAtSixteenPorts(t *testing.T) {
 		w.peer(1)
 		conn, dialled := w.flooder(2), 0
 		for port := 1; port <= 17; port++ {
-			_, _ = conn.Write(locateFor(portOf(9, port)))
+			_, _ = conn.Write(locateFor(portOf(port)))
 		}
 		time.Sleep(handshakeTimeout)
 		for port := 1; port <= 17; port++ {
-			hellos, _ := w.between(address(1), portOf(9, port))
+			hellos, _ := w.between(address(1), portOf(port))
 			dialled += min(len(hellos), 1)
 		}
 		if dialled != 16 {

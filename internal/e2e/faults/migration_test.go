@@ -67,6 +67,9 @@ func TestAKillDuringAMigrationLosesNothing(t *testing.T) {
 		g.Join("Ann Ash")
 	})
 	for _, file := range stored {
+		if formatOf(t, storetest.Unpack(t, file)) == latest {
+			continue // it has no migration to be killed in
+		}
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			g := e2e.Start(t, inDataFolder)
 			g.Stop()

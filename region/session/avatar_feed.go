@@ -33,8 +33,7 @@ type avatarFeed struct {
 	// Queues of slots. A slot is in each at most once, and is skipped if nothing is owed by its turn.
 	queues   [queueCount][]uint32
 	farSince time.Time
-	// farYields is set once far motions have used up the throttle, until the rest has had a turn at it.
-	farYields bool
+	farTurn  farTurn
 	// echoes are near motions that are sent a second time, since a loss is slow to show.
 	echoes []uint32
 }
@@ -128,17 +127,17 @@ func (f *avatarFeed) Fill(tx *region.Tx, out *Outlet) {
 
 func (f *avatarFeed) sendMotions(tx *region.Tx, out *Outlet) {
 	queues := []int{nearQueue, farQueue}
-	if f.farYields {
+	if f.farTurn.yields {
 		queues = queues[:1]
 	}
 	farWaited := len(f.queues[farQueue])
 	for len(f.queues[nearQueue]) > 0 && out.Room(lludp.Task) > 0 {
 		f.sendBlocks(tx, out, region.AspectMotion, queues...)
 	}
-	for !f.farYields && len(f.queues[farQueue]) > 0 && out.now.Sub(f.farSince) >= farDelay && out.Room(lludp.Task) > 0 {
+	for !f.farTurn.yields && len(f.queues[farQueue]) > 0 && out.now.Sub(f.farSince) >= farDelay && out.Room(lludp.Task) > 0 {
 		f.sendBlocks(tx, out, region.AspectMotion, farQueue)
 	}
-	f.farYields = (f.farYields || len(f.queues[farQueue]) < farWaited) && out.Room(lludp.Task) <= 0
+	f.farTurn.end(len(f.queues[farQueue]) < farWaited, out.Room(lludp.Task) > 0)
 }
 
 // echo queues the last tick's near motions again, on a circuit that loses datagrams.

@@ -41,6 +41,12 @@ type ledgerEntry struct {
 	Receipt
 }
 
+// A farTurn keeps distant changes from starving what is sent after them. Once they have used up the
+// throttle, they yield until the rest has had a turn at it.
+type farTurn struct{ yields bool }
+
+func (t *farTurn) end(sent, roomLeft bool) { t.yields = (t.yields || sent) && !roomLeft }
+
 // AddFeed starts a feed. Earlier feeds have the first call on the viewer's bandwidth.
 func (s *Session) AddFeed(_ *region.Tx, feed Feed) { s.feeds = append(s.feeds, feed) }
 

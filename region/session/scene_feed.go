@@ -65,6 +65,7 @@ type sceneFeed struct {
 	owed    map[uint32]need // by local id
 	lanes   [laneCount][]uint32
 	farSent time.Time // far changes have datagrams of their own only every farDelay
+	farTurn farTurn
 	flights flights
 
 	sceneRange
@@ -154,11 +155,13 @@ func (f *sceneFeed) Fill(tx *region.Tx, out *Outlet) {
 		f.noteChange(d, &happened.changes[i])
 	}
 	f.drain(d, nearLane)
-	if far := len(f.lanes[farLane]); far > 0 && out.now.Sub(f.farSent) >= farDelay || far < farRiders && d.underWay() {
-		if f.drain(d, farLane); far > 0 && len(f.lanes[farLane]) == 0 {
+	far := len(f.lanes[farLane])
+	if far > 0 && !f.farTurn.yields && (out.now.Sub(f.farSent) >= farDelay || far < farRiders && d.underWay()) {
+		if f.drain(d, farLane); len(f.lanes[farLane]) == 0 {
 			f.farSent = out.now
 		}
 	}
+	f.farTurn.end(len(f.lanes[farLane]) < far, d.open)
 	f.drain(d, bulkLane)
 	for d.open && f.showNearest(d) {
 	}

@@ -115,11 +115,14 @@ func (db *DB) OutOfTurn(ctx context.Context, statement string, args ...any) (cha
 }
 
 // keepAssetsAsTheyAre stops PostgreSQL from trying to compress what is compressed already, which
-// doubles the time of an upload. It is no migration, since SQLite has no such setting.
+// doubles the time of an upload. It is no migration, since SQLite has no such setting. While the
+// table is in use, as by a backup, it is left for a later start.
 const keepAssetsAsTheyAre = `DO $$ BEGIN
 	IF (SELECT attstorage <> 'e' FROM pg_attribute WHERE attrelid = 'asset_blobs'::REGCLASS AND attname = 'data') THEN
+		LOCK TABLE asset_blobs NOWAIT;
 		ALTER TABLE asset_blobs ALTER data SET STORAGE EXTERNAL;
 	END IF;
+EXCEPTION WHEN lock_not_available THEN NULL;
 END $$`
 
 // migratePostgres holds the writers' turn on one connection, and migrates on another.

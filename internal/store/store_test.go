@@ -14,6 +14,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func execute(t *testing.T, db *store.DB, query string) error {
@@ -131,4 +132,26 @@ func TestAWriteThatIsGivenUpOnDuringItsCommitTellsTheTruth(t *testing.T) {
 	if err != nil || stored != (writeErr == nil) {
 		t.Errorf("the write gave %v, and is stored: %v, %v", writeErr, stored, err)
 	}
+}
+
+func TestPostgresStopsPackingAssetsWithoutWaitingForABackup(t *testing.T) {
+	address := storetest.Postgres(t)
+	start := func() (db *store.DB, storage string) {
+		db, err := store.OpenPostgres(t.Context(), address)
+		verify.OK(t, err)
+		t.Cleanup(func() { verify.OK(t, db.Close()) })
+		storage, err = store.GetOne[string](t.Context(), db, `SELECT attstorage::TEXT FROM pg_attribute WHERE attrelid = 'asset_blobs'::REGCLASS AND attname = 'data'`)
+		verify.OK(t, err)
+		return db, storage
+	}
+	db, _ := start()
+	verify.OK(t, execute(t, db, "ALTER TABLE asset_blobs ALTER data SET STORAGE EXTENDED"))
+	verify.OK(t, db.Read(t.Context(), func(q store.Querier) error {
+		_, err := q.ExecContext(t.Context(), "SELECT count(*) FROM asset_blobs")
+		_, storage := start()
+		verify.Equal(t, "storage during a backup", storage, "x")
+		return err
+	}))
+	_, storage := start()
+	verify.Equal(t, "storage after it", storage, "e")
 }

@@ -31,7 +31,7 @@ func startParcelFeed(tx *region.Tx, s *Session) {
 
 func (f *parcelFeed) Fill(tx *region.Tx, out *Outlet) {
 	l := tx.Land()
-	if a := f.session.avatar; a != nil && f.session.knowsOfArrival() {
+	if a := f.session.avatar; a != nil && (a == f.avatar || f.session.knowsOfArrival()) {
 		if p := l.At(a.Position()); a != f.avatar || p != f.parcel || l.Estate.Flags != f.flags {
 			f.avatar, f.parcel, f.flags = a, p, l.Estate.Flags
 			f.session.describeParcel(tx, p, parcelQuery{sequence: agentParcel})

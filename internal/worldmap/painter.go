@@ -166,7 +166,11 @@ func placeOf(cell image.Point, side int, in image.Rectangle) image.Rectangle {
 }
 
 func scale(dst *image.RGBA, to image.Rectangle, src image.Image, from image.Rectangle) {
-	draw.BiLinear.Scale(dst, to, src, from, draw.Src, nil)
+	if to.Size() == from.Size() {
+		draw.Draw(dst, to, src, from.Min, draw.Src)
+	} else {
+		draw.BiLinear.Scale(dst, to, src, from, draw.Src, nil)
+	}
 }
 
 func encodeJPEG(picture image.Image) []byte {

@@ -11,6 +11,7 @@ import (
 	"image/jpeg"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -72,7 +73,9 @@ func (m *Map) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The map cannot be read.", http.StatusInternalServerError)
 	default:
 		w.Header().Set("Cache-Control", "max-age=60")
-		http.ServeContent(w, r, "map.jpg", time.Time{}, bytes.NewReader(picture.jpeg))
+		w.Header().Set("Content-Type", "image/jpeg")
+		w.Header().Set("Content-Length", strconv.Itoa(len(picture.jpeg)))
+		_, _ = w.Write(picture.jpeg) // fails only if the caller has gone
 	}
 }
 

@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/lludp/msg"
+	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/session"
 )
 
@@ -23,7 +27,30 @@ const (
 	sameMute = `owner_id = $1 AND muted_id = $2 AND (name = $3 OR muted_id <> '00000000-0000-0000-0000-000000000000')`
 )
 
+// openEars spares a query for each message to someone who is on this machine and blocks nobody. Their
+// list changes only by a session here, and what is known of it is dropped when they come or go.
+type openEars struct{ byAgent sync.Map } // of *atomic.Bool
+
+func (o *openEars) forget(s *session.Session) { o.byAgent.Delete(s.Agent.ID) }
+
+// blocksNobody is true only of someone who is here.
+func (p *Post) blocksNobody(ctx context.Context, id uuid.UUID) bool {
+	if p.config.Session(id) == nil {
+		return false
+	}
+	// The entry is made before the query, so that a change meanwhile drops the answer with it.
+	entry, asked := p.openEars.byAgent.LoadOrStore(id, new(atomic.Bool))
+	open := entry.(*atomic.Bool)
+	if !asked {
+		none, err := store.GetOne[bool](ctx, p.config.DB, `SELECT NOT EXISTS (SELECT 1 FROM mutes WHERE owner_id = $1 AND `+silenced+`)`, id)
+		open.Store(none && err == nil)
+	}
+	return open.Load()
+}
+
 func (p *Post) routeMutes(r *session.Router) {
+	r.OnArrive = append(r.OnArrive, func(_ *region.Tx, s *session.Session, _ travel.Arrival) { p.openEars.forget(s) })
+	r.OnLeave = append(r.OnLeave, func(_ *region.Tx, s *session.Session) { p.openEars.forget(s) })
 	session.Aside(r, p.sendMutes)
 	session.Aside(r, p.mute)
 	session.Aside(r, func(ctx context.Context, s *session.Session, m *msg.RemoveMuteListEntry) error {
@@ -53,6 +80,7 @@ func (p *Post) sendMutes(ctx context.Context, s *session.Session, _ *msg.MuteLis
 }
 
 func (p *Post) mute(ctx context.Context, s *session.Session, m *msg.UpdateMuteListEntry) error {
+	defer p.openEars.forget(s)
 	entry, name := m.MuteData, inventory.CleanText(m.MuteData.MuteName)
 	return p.config.DB.Write(ctx, func(tx store.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM mutes WHERE `+sameMute, s.Agent.ID, entry.MuteID, name); err != nil {
@@ -77,6 +105,9 @@ func (p *Post) mute(ctx context.Context, s *session.Session, m *msg.UpdateMuteLi
 
 // mutes reports whether a letter's recipient has blocked its sender, its sender's name or its object.
 func (p *Post) mutes(ctx context.Context, l Letter) (bool, error) {
+	if p.blocksNobody(ctx, l.ToAgentID) {
+		return false, nil
+	}
 	object := l.From
 	if l.Dialog == dialogFromObject {
 		object = l.ID

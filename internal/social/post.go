@@ -64,6 +64,7 @@ type Post struct {
 	// befriended runs once a foreigner's home has been told of a friendship.
 	befriended func(ctx context.Context, other, foreigner uuid.UUID)
 	relays     chan struct{}
+	openEars   openEars
 
 	handing *cluster.Method[[]Letter, []Letter]
 	waking  *cluster.Method[[]uuid.UUID, bool]

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region"
@@ -27,7 +25,6 @@ const (
 type avatarFeed struct {
 	crowd     *crowd
 	view      *View
-	owner     uuid.UUID
 	sightings []sighting // by slot
 
 	// Queues of slots. A slot is in each at most once, and is skipped if nothing is owed by its turn.
@@ -57,7 +54,7 @@ type sighting struct {
 }
 
 func (f *avatarFeed) start(tx *region.Tx, s *Session) {
-	f.crowd, f.view, f.owner = &s.hub.crowd, &s.view, s.Agent.ID
+	f.crowd, f.view = &s.hub.crowd, &s.view
 	nearestFirst := slices.SortedFunc(slices.Values(tx.Avatars()), func(a, b *region.Avatar) int {
 		return cmp.Compare(f.view.DistanceSquared(a.Position()), f.view.DistanceSquared(b.Position()))
 	})
@@ -186,14 +183,14 @@ func (f *avatarFeed) sendBlocks(tx *region.Tx, out *Outlet, aspect region.Aspect
 	out.Send(lludp.Task, id, c.body, Receipt{uint8(aspect), c.ids})
 }
 
-// mayTell holds back the outline of the viewer's own avatar while that teleports. The viewer may have it in
-// the next region already, and would pull it back here, to vanish with this one.
+// mayTell holds back the outline of an avatar that is leaving. The viewer may have it in the next region
+// already, and would pull it back here, to vanish with this one.
 func (f *avatarFeed) mayTell(slot uint32, aspect region.Aspects) bool {
 	if aspect != region.AspectOutline {
 		return f.sightings[slot].known
 	}
 	a := f.crowd.figures[slot].avatar
-	return a.ID != f.owner || !a.Departing() || a.Seat() != nil
+	return !a.Departing() || a.Seat() != nil
 }
 
 func (f *avatarFeed) sendDetails(out *Outlet) {

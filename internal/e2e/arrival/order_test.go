@@ -1,6 +1,7 @@
 package arrival
 
 import (
+	"net/netip"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -51,5 +52,22 @@ func TestTheNewParcelIsNamedOnlyOnceTheViewerKnowsOfItsArrival(t *testing.T) {
 		lost.Store(false)
 		ann.Must(<-arrived)
 		e2e.Await(ann, underfoot)
+	})
+}
+
+func TestSomeoneWhoIsLeavingIsShownToANewcomerOnlyIfTheyStay(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		far, ann := g.AddRegion("Far", 9, 9, 256), g.Join("Ann Ash")
+		home := ann.Region().Addr
+		g.Network.SetFilter(func(from, to netip.AddrPort, _ []byte) bool { return from != home && to != home })
+		ended := make(chan error)
+		go func() { ended <- ann.Teleport(ann.Ctx(), uint64(far.Handle()), mgl32.Vec3{50, 50, 30}) }()
+		time.Sleep(time.Second)
+		bob := g.Join("Bob Birch")
+		time.Sleep(time.Second)
+		_, shown := bob.Object(ann.ID)
+		verify.Equal(t, "she is shown as she leaves", shown, false)
+		verify.Equal(t, "her teleport fails", <-ended != nil, true)
+		bob.Sees(ann.ID, func(o viewer.Object) bool { return o.Appearance != nil })
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/config"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
@@ -20,6 +21,9 @@ import (
 // killAtEachWrite starts servers on a folder, and kills each a moment after it first writes, until
 // one has got as far as the given format. It returns the formats that the others left.
 func killAtEachWrite(t *testing.T, dir string, latest int) (left []int) {
+	hold, err := grid.Lock(dir) // so that one which has migrated cannot go on to serve, and change rows
+	verify.OK(t, err)
+	defer hold.Close()
 	for patience := time.Duration(0); ; patience += patience/4 + 200*time.Microsecond {
 		server := servertest.Launch(t, dir)
 		for ctx := e2e.Context(t); ctx.Err() == nil; time.Sleep(100 * time.Microsecond) {

@@ -11,6 +11,11 @@ type Row interface {
 	Scan(columns ...any) error
 }
 
+// A rowSource is a Querier, or a pool of connections.
+type rowSource interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
 // One scans a row that has one column.
 func One[T any](row Row) (value T, err error) {
 	err = row.Scan(&value)
@@ -27,7 +32,7 @@ func JSON[T any](row Row) (value T, err error) {
 }
 
 // Each gives use every result of a query in turn. Use must not query the same transaction.
-func Each(ctx context.Context, q Querier, use func(Row) error, query string, args ...any) error {
+func Each(ctx context.Context, q rowSource, use func(Row) error, query string, args ...any) error {
 	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
@@ -42,7 +47,7 @@ func Each(ctx context.Context, q Querier, use func(Row) error, query string, arg
 }
 
 // All returns every result of a query, each read by scan.
-func All[T any](ctx context.Context, q Querier, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
+func All[T any](ctx context.Context, q rowSource, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
 	err = Each(ctx, q, func(row Row) error {
 		result, err := scan(row)
 		results = append(results, result)
@@ -58,7 +63,7 @@ func All[T any](ctx context.Context, q Querier, scan func(Row) (T, error), query
 // PostgreSQL two more round trips.
 func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
 	err = db.watch(ctx, func() (ofWork bool, err error) {
-		results, err = All(ctx, looseQuerier{db.readers, db.annex}, func(row Row) (T, error) {
+		results, err = All(ctx, db.readers, func(row Row) (T, error) {
 			ofWork = true // any error before this is the database's
 			return scan(row)
 		}, query, args...)
@@ -81,10 +86,3 @@ func GetRow[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query
 func GetOne[T any](ctx context.Context, db *DB, query string, args ...any) (T, error) {
 	return GetRow(ctx, db, One[T], query, args...)
 }
-
-type looseQuerier struct {
-	*sql.DB
-	annex Annex
-}
-
-func (q looseQuerier) Annex() Annex { return q.annex }

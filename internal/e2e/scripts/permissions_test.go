@@ -3,6 +3,7 @@ package scripts_test
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/verify"
@@ -40,6 +41,7 @@ func TestAnOlderStateDoesNotBringBackWhatWasRevoked(t *testing.T) {
 		u = admin(g)
 		cube = u.Rez(old.id, u.beside())
 		holds("a copy from before", cube, teleport)
+		time.Sleep(time.Second) // the fake clock may not have moved, and a revocation wins a tie
 		grant(cube)
 		holds("a copy that was given it again", u.Rez(u.take(cube).id, u.beside()), animate|teleport)
 	})

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 var typedAddresses = map[string]Address{
@@ -45,7 +47,7 @@ func FuzzParseAddress(f *testing.F) {
 	f.Add("secondlife://g")
 	f.Add("http://everyone")
 	f.Fuzz(func(t *testing.T, typed string) {
-		if address, isAddress := ParseAddress(typed); isAddress {
+		if address, isAddress := ParseAddress(verify.Awkward(typed)); isAddress {
 			if again, err := ParseGrid(string(address.Grid)); err != nil || again != address.Grid {
 				t.Errorf("%q gives %q, which reads as %q, %v", typed, address.Grid, again, err)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/xmlrpc"
 )
 
@@ -24,7 +25,7 @@ func FuzzForms(f *testing.F) {
 	}
 	f.Add(form.Encode(), []byte(`{"agent_id":"","circuit_code":"12","start_pos":"<1, 2e3, NaN>","teleport_flags":4,"serviceurls":{"a":"b"}}`))
 	f.Fuzz(func(t *testing.T, query string, agent []byte) {
-		form, _ := url.ParseQuery(query) // what can be read will do
+		form, _ := url.ParseQuery(verify.Awkward(query)) // what can be read will do
 		fields := xmlrpc.Fields{}
 		for name := range form {
 			fields[name] = form.Get(name)
@@ -46,7 +47,7 @@ func FuzzForms(f *testing.F) {
 			}
 		}
 		var a wire.Agent
-		if json.Unmarshal(agent, &a) == nil {
+		if json.Unmarshal(verify.Awkward(agent), &a) == nil {
 			if text, err := json.Marshal(a); err != nil || json.Unmarshal(text, &a) != nil {
 				t.Errorf("%+v cannot be sent on: %v", a, err)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/travel"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -75,7 +76,7 @@ func FuzzUpdate(f *testing.F) {
 	f.Add(text)
 	f.Add([]byte(`{"at_axis":"<NaN, 1e99, 0>","packed_appearance":{"te8":[1],"bakedcache":[{"textureindex":[0,0,0,8]}]}}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		got, _ := arrive(text)
+		got, _ := arrive(verify.Awkward(text))
 		if _, err := json.Marshal(wire.UpdateOf(got, uuid.New(), wire.Region{})); err != nil {
 			t.Error("what arrived cannot be sent on:", err)
 		}
@@ -85,7 +86,7 @@ func FuzzUpdate(f *testing.F) {
 func FuzzAsset(f *testing.F) {
 	f.Add(wire.EncodeAsset(asset.Asset{ID: uuid.New(), Type: -2, Name: "<a & b>", Data: []byte{0, 1, 2}}, uuid.NewString()+";http://grid.example/;A B"))
 	f.Fuzz(func(t *testing.T, document []byte) {
-		a, err := wire.DecodeAsset(bytes.NewReader(document))
+		a, err := wire.DecodeAsset(bytes.NewReader(verify.Awkward(document)))
 		if err != nil {
 			return
 		}
@@ -102,7 +103,7 @@ func FuzzItem(f *testing.F) {
 	f.Add(wire.Answer(wire.Record("item", wire.ItemFields(item, "http://grid.example/;A B"))))
 	f.Fuzz(func(t *testing.T, document []byte) {
 		var answer wire.Node
-		_ = wire.Decode(bytes.NewReader(document), &answer) // a part of an answer will do
+		_ = wire.Decode(bytes.NewReader(verify.Awkward(document)), &answer) // a part of an answer will do
 		item, creator, err := wire.ParseItem(answer.Child("item").Fields())
 		if err != nil {
 			return

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -26,6 +27,7 @@ func FuzzLand(f *testing.F) {
 		<OtherCleanTime>5</OtherCleanTime><Environment>{'day_length':i5}</Environment>
 		<ParcelAccessList><ParcelAccessEntry><Time>1</Time><AccessList>3</AccessList></ParcelAccessEntry></ParcelAccessList></LandData>`))
 	f.Fuzz(func(t *testing.T, document []byte) {
+		document = verify.Awkward(document)
 		laid, err := fresh.Edit(owner, time.Unix(0, 0), func(d land.Draft) (err error) {
 			var p Parcel
 			if s := SettingsOf(d.Estate); prim.NewDecoder(document).Decode(s) == nil {

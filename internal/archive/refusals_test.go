@@ -82,7 +82,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		s := *s
 		s.TB = t
-		packed := pack(file{name, data}, control, objectFile(box(s.admin.ID, 1, 1)))
+		packed := pack(file{name, verify.Awkward(data)}, control, objectFile(box(s.admin.ID, 1, 1)))
 		_, ofRegion := s.LoadOAR(t.Context(), bytes.NewReader(packed), s.home, archive.LoadOptions{})
 		_, ofInventory := s.LoadIAR(t.Context(), bytes.NewReader(packed), s.admin.ID, archive.IAROptions{ByResident: true})
 		for _, err := range []error{ofRegion, ofInventory} {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/google/uuid"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const cleanINI = `[Øya Nord]
@@ -61,7 +63,7 @@ func TestAFaultyRegionFileNamesItsFault(t *testing.T) {
 func FuzzReadINI(f *testing.F) {
 	f.Add(cleanINI)
 	f.Fuzz(func(t *testing.T, text string) {
-		regions, _ := ReadINI(strings.NewReader(text))
+		regions, _ := ReadINI(strings.NewReader(verify.Awkward(text)))
 		for _, r := range regions {
 			if r.Size == 0 || r.Size > MaxSize || r.Size%CellSize != 0 || r.Y < MinRow {
 				t.Errorf("%+v", r)

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 const landmarkText = "Landmark version 2\nregion_id 11111111-2222-3333-4444-555555555555\nlocal_pos 12.5 300 25\n" +
@@ -42,7 +43,7 @@ func TestAnUnreadableLandmarkNamesItsFault(t *testing.T) {
 func FuzzParseLandmark(f *testing.F) {
 	f.Add([]byte(landmarkText))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		first, err := atlas.ParseLandmark(data)
+		first, err := atlas.ParseLandmark(verify.Awkward(data))
 		if err != nil || len(data) > 2048 { // a longer one may grow past the limit
 			return
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -13,7 +14,7 @@ func FuzzParseOverride(f *testing.F) {
 		"textures":[{"source":0}],"images":[{"uri":"ffffffff-ffff-ffff-ffff-ffffffffffff"}]}`)
 	f.Add(`{"materials":[{"normalTexture":{"index":7,"extensions":{"KHR_texture_transform":{"scale":[1,2,3],"rotation":3}}}}]}`)
 	f.Fuzz(func(t *testing.T, gltf string) {
-		override, err := building.ParseOverride(gltf)
+		override, err := building.ParseOverride(verify.Awkward(gltf))
 		if err != nil || override == "" {
 			return
 		}

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/image/colornames"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func drawn(options, commands string, files map[string][]byte) (*image.RGBA, error) {
@@ -81,8 +83,9 @@ func TestDrawingsPastTheLimitsAreRefused(t *testing.T) {
 func FuzzCommands(f *testing.F) {
 	f.Add("width:64,height:3,alpha:9,bgcolor:80ff0000", "ScaleTransf 1e5,-3;RotTransf 33;PenCap both,arrow;LineTo 9,9;Ellipse -5,70;FontSize 900;Text é;Image 9,9,dot")
 	f.Add("width:600,height:1", "PenSize 999999;Polygon 1,2,3,nan,5;FillPolygon -999999,0,999999,1,0,0.5;FontProp B,I,S;Text a\nb")
+	f.Add("alpha:false,setalpha:7,altdatadelim:|", "MoveTo 1,2|PenColour red|FontName a|TransTransf 3,4|FillEllipse 8,8|PenCap end,round|ResetTransf|PenCap start,diamond|LineTo 5,5")
 	f.Fuzz(func(t *testing.T, options, commands string) {
-		if picture, err := drawn(options, commands, blueDot()); err == nil && picture.Rect.Dx() != NewOrder(options, 0).side() {
+		if picture, err := drawn(options, verify.Awkward(commands), blueDot()); err == nil && picture.Rect.Dx() != NewOrder(options, 0).side() {
 			t.Error("the picture is", picture.Rect)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -19,7 +20,7 @@ func FuzzRows(f *testing.F) {
 	f.Add("name=VisualParams\nvalue=1,2,300\nmediasize=3,4\nuserlocationx=NaN\nmedialoop=True\nsaleprice=1e30", false)
 	f.Fuzz(func(t *testing.T, lines string, blobsAreText bool) {
 		r := record{columns: map[string]int{}}
-		for line := range strings.Lines(lines) {
+		for line := range strings.Lines(verify.Awkward(lines)) {
 			column, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
 			r.columns[column], r.values = len(r.values), append(r.values, []byte(value))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/world"
 )
@@ -18,7 +19,7 @@ func FuzzReadLooks(f *testing.F) {
 	db := storetest.Open(f)
 	g := Grid{Grid: &grid.Grid{DB: db, Assets: asset.NewStore(db)}}
 	f.Fuzz(func(t *testing.T, notecard string) {
-		looks, err := g.ReadLooks(t.Context(), world.Reader{}, notecard)
+		looks, err := g.ReadLooks(t.Context(), world.Reader{}, verify.Awkward(notecard))
 		if _, refused := agent.Explain(err); refused {
 			return
 		}

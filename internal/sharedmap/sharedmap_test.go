@@ -158,7 +158,7 @@ func FuzzClaimOf(f *testing.F) {
 	f.Add(`{"name":"\u001b[2J\n","gatekeeper":"http://grid.example/~me/","size":256}`, uint16(1000))
 	f.Add(`{"name":"Edge","gatekeeper":"grid.example:80","size":512}`, uint16(65535))
 	f.Fuzz(func(t *testing.T, card string, xy uint16) {
-		n := solipsis.Neighbour{Card: card}
+		n := solipsis.Neighbour{Card: verify.Awkward(card)}
 		n.Position = PositionOf(atlas.Cell{X: uint32(xy), Y: uint32(xy)})
 		c, isRegion := ClaimOf(n)
 		if strings.ContainsAny(c.Label(), "\x1b\n\x00") || isRegion && (!c.isOnMap() || strings.Count(string(c.Gatekeeper), "/") != 3) {

@@ -9,6 +9,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -20,7 +21,7 @@ func FuzzModel(f *testing.F) {
 	f.Add([]byte(`{'instance_list':[{'position':[r3e38]},{'position':[r3e38],'scale':[r-1]}]}`))
 	item := inventory.NewItem(uuid.New(), asset.Object, uuid.Nil, "Model")
 	f.Fuzz(func(t *testing.T, text []byte) {
-		resources, _ := llsd.ParseNotation(text)
+		resources, _ := llsd.ParseNotation(verify.Awkward(text))
 		o, err := model{&Service{}, item, llsd.AsMap(resources), map[int32]Draft{0: {}}, map[int32]Draft{0: {}}}.build(t.Context())
 		if _, refused := agent.Explain(err); err != nil {
 			if !refused {

@@ -3,6 +3,8 @@ package environment
 import (
 	"math"
 	"testing"
+
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // FuzzDay holds that a day which is taken has a sun, and can be loaded once it is stored.
@@ -12,7 +14,7 @@ func FuzzDay(f *testing.F) {
 		[{'key_name':'s','key_keyframe':r0.5},{'key_name':'t','key_keyframe':r1}]]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var day, again Day
-		if day.UnmarshalText(text) != nil {
+		if day.UnmarshalText(verify.Awkward(text)) != nil {
 			return
 		}
 		if err := again.UnmarshalText([]byte(day.notation)); err != nil || len(again.sun) != len(day.sun) {

@@ -148,6 +148,8 @@ func TestChecksumFollowsWhatViewersCache(t *testing.T) {
 func FuzzPackedFields(f *testing.F) {
 	f.Add(string(plywood))
 	f.Add("\x01\x30\x00\x11\x00\x00\x00aaaaaaaaaaaaaaaa\x05")
+	f.Add("\x02\x10\x00\x10\x00\x00\x00aaaaaaaaaaaaaaaa\x20\x00\x10\x00\x00\x00aaaaaaaaaaaaaaaa")
+	f.Add("\x01\x80\x00\x12\x00\x00\x00\x01\x02aaaaaaaaaaaaaaaa")
 	f.Fuzz(func(t *testing.T, data string) {
 		faces, _ := TextureEntry(data).Faces()
 		if _, err := faces.Pack().Faces(); err != nil {
@@ -156,6 +158,11 @@ func FuzzPackedFields(f *testing.F) {
 		if extra := ExtraParams(data).sound(); extra.sound() != extra || len(extra) > maxExtraParams {
 			t.Fatalf("%x is not sound", extra)
 		}
+		extra := ExtraParams(data) // only a panic is a fault from here on
+		extra.Sculpt()
+		extra.Light()
+		extra.Flexible()
+		extra.RenderMaterials()
 		Overrides(data).With(0, "{}")
 	})
 }

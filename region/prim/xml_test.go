@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 // foreignLamp has the oddities of files that OpenSimulator has written over the years.
@@ -159,14 +160,21 @@ func TestObjectsOfRealArchivesSurvive(t *testing.T) {
 func FuzzReadXML(f *testing.F) {
 	f.Add([]byte(foreignLamp))
 	f.Add(WriteXML(NewObject(uuid.New(), Box, mgl32.Vec3{}), NewObject(uuid.New(), Box, mgl32.Vec3{})))
+	screen := NewObject(uuid.New(), Box, mgl32.Vec3{})
+	verify.OK(f, screen.Root().SetMedia(FaceMedia{{HomeURL: "http://a.example/", Whitelisted: true, Whitelist: []string{"http://*.example/a*"}}}, uuid.Nil))
+	f.Add(WriteXML(screen))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		objects, _ := ReadXML(data)
+		objects, _ := ReadXML(verify.Awkward(data))
 		for _, o := range objects {
 			again := read(t, WriteXML(o))[0]
 			if size := o.Bounds().Size(); len(again.Prims) != len(o.Prims) || !Finite(size[:]...) || o.Root().Update() == "" {
 				t.Fatalf("%d prims became %d, of size %v", len(o.Prims), len(again.Prims), size)
 			}
-			o.Assets()
+			o.Assets() // only a panic is a fault from here on
+			o.ForeignLinkData()
+			if media := o.Root().Media()[0]; media != nil {
+				media.Allows(media.HomeURL)
+			}
 		}
 	})
 }

@@ -78,12 +78,16 @@ func (r *rig) expect(t testing.TB, lines ...string) {
 
 func entry(body string) string { return "default { state_entry() { " + body + " } }" }
 
+func showing(expression string) string {
+	return `show(list l) { llOwnerSay(llDumpList2String(l, "|")); }` + entry("show((list)("+expression+"));")
+}
+
 // evaluates checks lines of the form "expression => result". A list shows as its elements joined by "|".
 func evaluates(t *testing.T, table string) {
 	t.Helper()
 	for line := range strings.Lines(strings.TrimSpace(table)) {
 		expression, want, _ := strings.Cut(line, " =>")
-		r := start(t, `show(list l) { llOwnerSay(llDumpList2String(l, "|")); }`+entry("show((list)("+expression+"));"))
+		r := start(t, showing(expression))
 		r.pass(time.Second)
 		if want = strings.TrimSpace(want); !slices.Equal(r.said, []string{want}) {
 			t.Errorf("%s = %q, want %q", strings.TrimSpace(expression), r.said, want)

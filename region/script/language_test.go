@@ -12,61 +12,64 @@ import (
 	"github.com/skerry-grid/skerry/internal/verify/property"
 )
 
-func TestOperatorsAndCasts(t *testing.T) {
-	evaluates(t, `
-		2147483647 + 1 => -2147483648
-		[-7 / 2, -7 % 2, 0x80000000 / -1, 1 << 33, -8 >> 1, ~5, !5] => -3|-1|-2147483648|2|-4|-6|0
-		1 || 0 && 0 => 0
-		[7.5 % 2, -7 % 2.5] => 1.500000|-2.000000
-		[1 + 2 * 3, 1 | 2 == 2, 3 > 2 > 1, 1.5 >= 1, 2 != 2.0] => 7|1|0|1|0
-		16777216.0 + 1 => 16777220.000000
-		[123456.789, 0.0000005, -0.0000001, -0.0, 1e10, .5f] => 123456.800000|0.000001|0.000000|-0.000000|10000000000.000000|0.500000
-		[(float)"inf", (float)"-inf", (float)"nan", 3.4028235e38] => Infinity|-Infinity|NaN|340282300000000000000000000000000000000.000000
-		[(integer)3e9, (integer)-1.9, (integer)"  12abc", (integer)"0xff", (integer)"99999999999", (integer)"x"] => -2147483648|-1|12|255|-1|0
-		[(float)"1e", (float)"-.5e1x", (float)"0x1.8", (float)"."] => 1.000000|-5.000000|1.500000|0.000000
-		(string)<1, 2, 3> => <1.00000, 2.00000, 3.00000>
-		(string)[<1, 2, 3>, "a", 1] => <1.000000, 2.000000, 3.000000>a1
-		[(vector)"<1,2>", (vector)"< 1, 2, 3"] => <0.000000, 0.000000, 0.000000>|<1.000000, 2.000000, 3.000000>
-		(rotation)"<1,2,3>" => <0.000000, 0.000000, 0.000000, 1.000000>
-		[<1, 2, 3> * <4, 5, 6>, <1, 0, 0> % <0, 1, 0>] => 32.000000|<0.000000, 0.000000, 1.000000>
-		<1, 1 + 1, (2 > 1)> * 2 / 4 => <0.500000, 1.000000, 0.500000>
-		[[1] == ["a"], [1, 2, 3] != [4]] => 1|2
-		0 + [1] + "a" + [2, 3] => 0|1|a|2|3
-		"a\tb\q" => a    bq
-		"n" + 1 + 1.5 => n11.500000
-		llListFindList(["a", "b"], "b") => 1
-		1 / 0 => The script has stopped: line 1: math error.
-		1.0 / 0 => The script has stopped: line 1: math error.
-		<1, 1, 1> / 0 => The script has stopped: line 1: math error.`)
+const operatorCases = `
+	2147483647 + 1 => -2147483648
+	[-7 / 2, -7 % 2, 0x80000000 / -1, 1 << 33, -8 >> 1, ~5, !5] => -3|-1|-2147483648|2|-4|-6|0
+	1 || 0 && 0 => 0
+	[7.5 % 2, -7 % 2.5] => 1.500000|-2.000000
+	[1 + 2 * 3, 1 | 2 == 2, 3 > 2 > 1, 1.5 >= 1, 2 != 2.0] => 7|1|0|1|0
+	16777216.0 + 1 => 16777220.000000
+	[123456.789, 0.0000005, -0.0000001, -0.0, 1e10, .5f] => 123456.800000|0.000001|0.000000|-0.000000|10000000000.000000|0.500000
+	[(float)"inf", (float)"-inf", (float)"nan", 3.4028235e38] => Infinity|-Infinity|NaN|340282300000000000000000000000000000000.000000
+	[(integer)3e9, (integer)-1.9, (integer)"  12abc", (integer)"0xff", (integer)"99999999999", (integer)"x"] => -2147483648|-1|12|255|-1|0
+	[(float)"1e", (float)"-.5e1x", (float)"0x1.8", (float)"."] => 1.000000|-5.000000|1.500000|0.000000
+	(string)<1, 2, 3> => <1.00000, 2.00000, 3.00000>
+	(string)[<1, 2, 3>, "a", 1] => <1.000000, 2.000000, 3.000000>a1
+	[(vector)"<1,2>", (vector)"< 1, 2, 3"] => <0.000000, 0.000000, 0.000000>|<1.000000, 2.000000, 3.000000>
+	(rotation)"<1,2,3>" => <0.000000, 0.000000, 0.000000, 1.000000>
+	[<1, 2, 3> * <4, 5, 6>, <1, 0, 0> % <0, 1, 0>] => 32.000000|<0.000000, 0.000000, 1.000000>
+	<1, 1 + 1, (2 > 1)> * 2 / 4 => <0.500000, 1.000000, 0.500000>
+	[[1] == ["a"], [1, 2, 3] != [4]] => 1|2
+	0 + [1] + "a" + [2, 3] => 0|1|a|2|3
+	"a\tb\q" => a    bq
+	"n" + 1 + 1.5 => n11.500000
+	llListFindList(["a", "b"], "b") => 1
+	1 / 0 => The script has stopped: line 1: math error.
+	1.0 / 0 => The script has stopped: line 1: math error.
+	<1, 1, 1> / 0 => The script has stopped: line 1: math error.`
+
+func TestOperatorsAndCasts(t *testing.T) { evaluates(t, operatorCases) }
+
+const statementGlobals = `yoptions advflowctl; integer g = 2 * 3; list trail; vector v = <1, 2, g>; integer PI = 3; integer case;
+	integer note(integer n) { trail += n; return n; }
+	integer fib(integer n) { if (n < 2) return n; else return fib(n - 1) + fib(n - 2); }
+	string kind(integer n) { return "integer"; } string kind(string s) { return "string"; }
+	string llChar(integer n) { return "mine"; }
+	void say(list l) { llOwnerSay(llDumpList2String(l, " ")); }`
+
+var statementCases = map[string]string{
+	`note(1) + note(2) * note(3); say(trail);`:                                                                                           "3 2 1",
+	`say([note(1), note(2)]); `:                                                                                                          "1 2",
+	`0 && note(7); say(trail);`:                                                                                                          "7",
+	`integer i = 1; say([i, i++, i, ++i, (i = 10) + i, i]);`:                                                                             "1 1 2 3 13 10",
+	`integer i = 5; i = i++; i *= 1.5; say([i, g--, g]);`:                                                                                "7 6 5",
+	`list a = [1]; a += 2; list b = a; a += 3; b += 4; say(a + b);`:                                                                      "1 2 3 1 2 4",
+	`string a = (string)g; string b = a + "x"; string c = a + "y"; b += b; a += "z"; say([a, b, c]);`:                                    "6z 6x6x 6y",
+	`trail = [1]; trail = (trail = []) + trail + 2; say(trail);`:                                                                         "1 2",
+	`vector w = v; w = <w.z, w.x, w.y>; v.y += 5; ++w.x; say([(integer)w.x, (integer)w.y, (integer)v.y]);`:                               "7 1 7",
+	`say([fib(15), kind(1), kind((key)""), PI, llChar(65), case]);`:                                                                      "610 integer string 3 mine 0",
+	`integer g = g + 1; { string g = "in"; trail += g; } say(trail + g);`:                                                                "in 7",
+	`integer i; @again; integer fresh; note(++fresh); if (++i < 2) jump again; say(trail);`:                                              "1 1",
+	`jump over; rotation r = <1, 1, 1, 2>; @over; say([r == ZERO_ROTATION]);`:                                                            "1",
+	`integer i; for (;; ++i) { if (i == 1) continue; if (i > 3) break; note(i); } say(trail);`:                                           "0 2 3",
+	`do note(g); while (--g > 4); while (FALSE) note(0); say(trail);`:                                                                    "6 5",
+	`for (g = 0; g < 4; g++) switch (g) { case 0: note(10); case 1: note(11); break; case 2: continue; default: note(13); } say(trail);`: "10 11 11 13",
+	`if ((key)"x") note(1); else if ([0]) note(2); else note(3); if (0.1) note(4); say(trail);`:                                          "2 4",
 }
 
 func TestStatements(t *testing.T) {
-	const globals = `yoptions advflowctl; integer g = 2 * 3; list trail; vector v = <1, 2, g>; integer PI = 3; integer case;
-		integer note(integer n) { trail += n; return n; }
-		integer fib(integer n) { if (n < 2) return n; else return fib(n - 1) + fib(n - 2); }
-		string kind(integer n) { return "integer"; } string kind(string s) { return "string"; }
-		string llChar(integer n) { return "mine"; }
-		void say(list l) { llOwnerSay(llDumpList2String(l, " ")); }`
-	for body, want := range map[string]string{
-		`note(1) + note(2) * note(3); say(trail);`:                                                                                           "3 2 1",
-		`say([note(1), note(2)]); `:                                                                                                          "1 2",
-		`0 && note(7); say(trail);`:                                                                                                          "7",
-		`integer i = 1; say([i, i++, i, ++i, (i = 10) + i, i]);`:                                                                             "1 1 2 3 13 10",
-		`integer i = 5; i = i++; i *= 1.5; say([i, g--, g]);`:                                                                                "7 6 5",
-		`list a = [1]; a += 2; list b = a; a += 3; b += 4; say(a + b);`:                                                                      "1 2 3 1 2 4",
-		`string a = (string)g; string b = a + "x"; string c = a + "y"; b += b; a += "z"; say([a, b, c]);`:                                    "6z 6x6x 6y",
-		`trail = [1]; trail = (trail = []) + trail + 2; say(trail);`:                                                                         "1 2",
-		`vector w = v; w = <w.z, w.x, w.y>; v.y += 5; ++w.x; say([(integer)w.x, (integer)w.y, (integer)v.y]);`:                               "7 1 7",
-		`say([fib(15), kind(1), kind((key)""), PI, llChar(65), case]);`:                                                                      "610 integer string 3 mine 0",
-		`integer g = g + 1; { string g = "in"; trail += g; } say(trail + g);`:                                                                "in 7",
-		`integer i; @again; integer fresh; note(++fresh); if (++i < 2) jump again; say(trail);`:                                              "1 1",
-		`jump over; rotation r = <1, 1, 1, 2>; @over; say([r == ZERO_ROTATION]);`:                                                            "1",
-		`integer i; for (;; ++i) { if (i == 1) continue; if (i > 3) break; note(i); } say(trail);`:                                           "0 2 3",
-		`do note(g); while (--g > 4); while (FALSE) note(0); say(trail);`:                                                                    "6 5",
-		`for (g = 0; g < 4; g++) switch (g) { case 0: note(10); case 1: note(11); break; case 2: continue; default: note(13); } say(trail);`: "10 11 11 13",
-		`if ((key)"x") note(1); else if ([0]) note(2); else note(3); if (0.1) note(4); say(trail);`:                                          "2 4",
-	} {
-		t.Run(body, func(t *testing.T) { start(t, globals+entry(body)).expect(t, want) })
+	for body, want := range statementCases {
+		t.Run(body, func(t *testing.T) { start(t, statementGlobals+entry(body)).expect(t, want) })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/script/vm"
 )
 
@@ -102,7 +103,7 @@ func FuzzRestore(f *testing.F) {
 	program := compile(f, sleeper)
 	f.Add(midEvent(f))
 	f.Fuzz(func(t *testing.T, stored string) {
-		r, _ := restore(program, stored)
+		r, _ := restore(program, verify.Awkward(stored))
 		for range 3 {
 			r.engine.Run(r.engine.now.Add(time.Minute), time.Millisecond)
 		}

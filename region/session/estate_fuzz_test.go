@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/land"
 )
 
@@ -23,7 +24,7 @@ func FuzzEstateOrders(f *testing.F) {
 	fresh := land.New(atlas.Region{Name: "Home", Size: atlas.CellSize, Owner: owner.ID})
 	f.Fuzz(func(t *testing.T, which uint8, words string) {
 		l, err := fresh.Edit(owner, time.Now(), func(d land.Draft) error {
-			return d.Configure(func(e *land.Estate) { orders[int(which)%len(orders)](e, strings.Split(words, "|")) })
+			return d.Configure(func(e *land.Estate) { orders[int(which)%len(orders)](e, strings.Split(verify.Awkward(words), "|")) })
 		})
 		if _, refused := agent.Explain(err); refused {
 			return

@@ -10,6 +10,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset/format"
 	"github.com/skerry-grid/skerry/internal/asset/format/formattest"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func FuzzCheck(f *testing.F) {
@@ -32,7 +33,7 @@ func FuzzNotecard(f *testing.F) {
 	f.Add(format.Notecard{Text: "one\n\U00100000", Items: []inventory.Item{item}}.Bytes())
 	f.Add([]byte("Linden text version 1\n{\ninv_item 0\nshadow_id " + uuid.NewString() + "\nname a|b\nsale_type copy\n}\nText length 2\nx\x80}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		card, err := format.ParseNotecard(data)
+		card, err := format.ParseNotecard(verify.Awkward(data))
 		if err != nil {
 			return
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -57,7 +58,7 @@ func FuzzCapabilities(f *testing.F) {
 			body = strings.ReplaceAll(body, word, id.String())
 		}
 		name, before := names[int(which)%len(names)], logged.Load()
-		response, err := u.Do(e2e.Context(t), http.MethodPost, u.Region().Capability(name), nil, []byte(body))
+		response, err := u.Do(e2e.Context(t), http.MethodPost, u.Region().Capability(name), nil, []byte(verify.Awkward(body)))
 		if response.Status == 0 || response.Status >= 500 || logged.Load() != before {
 			t.Fatalf("%s: %v", name, err)
 		}

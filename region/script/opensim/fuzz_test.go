@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/script/vm"
 )
 
@@ -16,7 +17,7 @@ func FuzzStateXML(f *testing.F) {
 	f.Add(Write(*s, uuid.Nil, uuid.Nil))
 	f.Fuzz(func(t *testing.T, text string) {
 		Unbundle("<a><ScriptStates>"+text+"</ScriptStates></a>", map[uuid.UUID]*string{uuid.Nil: new(string)})
-		s, _ := Read(text, p)
+		s, _ := Read(verify.Awkward(text), p)
 		if s == nil || new(vm.Machine).Restore(p, s.Snapshot) != nil {
 			return
 		}

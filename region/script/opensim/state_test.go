@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region/script/compiler"
 	"github.com/skerry-grid/skerry/region/script/vm"
 )
@@ -72,7 +73,7 @@ func FuzzSnapshot(f *testing.F) {
 	f.Add(sample)
 	p := program(f)
 	f.Fuzz(func(_ *testing.T, snapshot string) {
-		if s, _ := Read(wrap(snapshot), p); s != nil {
+		if s, _ := Read(wrap(verify.Awkward(snapshot)), p); s != nil {
 			_ = new(vm.Machine).Restore(p, s.Snapshot) // only a panic is a fault
 			Write(*s, uuid.Nil, uuid.Nil)
 		}

@@ -102,12 +102,17 @@ osMatchString("äx=1 y=2", "(.)=(z)?", 1) => x=|1|x|1|y=|5|y|5
 
 var trailingZeros = regexp.MustCompile(`(\.\d*?)0+\b`)
 
+// showing has the code of a line of the table say its last expression.
+func showing(code string) string {
+	split := strings.LastIndex(code, ";") + 1
+	return code[:split] + `llOwnerSay(llDumpList2String((list)(` + code[split:] + `), "|"));`
+}
+
 func TestFunctionsGiveWhatTheyShould(t *testing.T) {
 	for line := range strings.Lines(strings.TrimSpace(table)) {
 		code, want, _ := strings.Cut(strings.TrimSpace(line), " => ")
-		split := strings.LastIndex(code, ";") + 1
 		r := newRig(t)
-		r.build(entry(code[:split] + `llOwnerSay(llDumpList2String((list)(` + code[split:] + `), "|"));`))
+		r.build(entry(showing(code)))
 		r.pass(time.Minute)
 		got := trailingZeros.ReplaceAllStringFunc(strings.Join(r.said, "&"), func(decimals string) string { return strings.TrimRight(decimals, "0.") })
 		if got != want {
@@ -161,13 +166,7 @@ func TestNoArgumentsBreakAFunctionOrItsObject(t *testing.T) {
 			}
 		})
 		r.pass(min(time.Second+120*f.Delay, 25*time.Second))
-		r.Do(func(tx *region.Tx) {
-			_, err := prim.ReadXML(prim.WriteXML(tx.Snapshot(o)))
-			at := a.Position()
-			if said := strings.Join(r.said, "\n"); err != nil || !prim.Finite(at[:]...) || strings.Contains(said, "server failed") || strings.Contains(said, "cannot be saved") {
-				t.Errorf("%v: %v, sitter at %v\n%s", f, err, at, said)
-			}
-		})
+		r.expectSound(f.Name, o, a)
 	}
 }
 

@@ -1,7 +1,9 @@
 package world_test
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -93,6 +95,20 @@ func (r *rig) expect(lines ...string) {
 		r.t.Errorf("said %.600q, want %q", r.said, lines)
 	}
 	r.said = nil
+}
+
+// expectSound checks that no script has broken the server, its object or an avatar.
+func (r *rig) expectSound(after string, o *prim.Object, a *region.Avatar) {
+	r.t.Helper()
+	r.Do(func(tx *region.Tx) {
+		taken := tx.Snapshot(o)
+		_, ofXML := prim.ReadXML(prim.WriteXML(taken))
+		_, ofStored := prim.Unmarshal(taken.Marshal())
+		err, at, size, said := errors.Join(ofXML, ofStored), a.Position(), taken.Bounds().Size(), strings.Join(r.said, "\n")
+		if err != nil || !prim.Finite(append(at[:], size[:]...)...) || strings.Contains(said, "server failed") || strings.Contains(said, "cannot be saved") {
+			r.t.Errorf("%s: %v, avatar at %v, size %v\n%s", after, err, at, size, said)
+		}
+	})
 }
 
 // move takes an object out of one rig's region, through XML, and into another's.

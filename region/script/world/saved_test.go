@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/world"
@@ -77,8 +78,8 @@ func FuzzState(f *testing.F) {
 		r := newRig(t)
 		r.enter(r.Owner, 128)
 		item := r.Item("a", asset.Script, trusting)
-		item.ForeignState = foreign
-		item.State = strings.NewReplacer(o.Root().ItemNamed("a").AssetID.String(), item.AssetID.String(), o.Owner().String(), r.Owner.String()).Replace(own)
+		item.ForeignState = verify.Awkward(foreign)
+		item.State = strings.NewReplacer(o.Root().ItemNamed("a").AssetID.String(), item.AssetID.String(), o.Owner().String(), r.Owner.String()).Replace(verify.Awkward(own))
 		built, err := r.Build(item)
 		if err != nil {
 			t.Fatal(err)

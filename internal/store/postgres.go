@@ -62,7 +62,7 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 func postgresPool(config *pgx.ConnConfig, connections int, parameters map[string]string, options ...stdlib.OptionOpenDB) *sql.DB {
 	config = config.Copy()
 	maps.Copy(config.RuntimeParams, parameters)
-	pool := stdlib.OpenDB(*config, options...)
+	pool := sql.OpenDB(mender{stdlib.GetConnector(*config, options...)})
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	return pool

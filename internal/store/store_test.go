@@ -45,6 +45,19 @@ func TestRefusedWriteLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestAnyTextIsStoredFoundAndCopied(t *testing.T) {
+	type named string
+	const odd = "a\x00b\xffc"
+	ctx, db := t.Context(), storetest.Open(t)
+	old := verify.Must(store.Open(ctx, t.TempDir()))(t)
+	defer old.Close()
+	verify.OK(t, old.Exec(ctx, "INSERT INTO introductions (service_key, session_id, expires_at) VALUES ($1, '', 7)", odd))
+	verify.OK(t, store.Copy(ctx, old, db))
+	verify.OK(t, db.Exec(ctx, "UPDATE introductions SET session_id = $1", odd))
+	found := verify.Must(store.GetOne[int](ctx, db, "SELECT expires_at FROM introductions WHERE service_key = $1 AND session_id = $2", odd, named(odd)))(t)
+	verify.Equal(t, "the row", found, 7)
+}
+
 func TestDatabaseErrorsAreCounted(t *testing.T) {
 	db := storetest.Open(t)
 	if err := execute(t, db, "DELETE FROM no_such_table"); err == nil || db.Failures() != 1 {

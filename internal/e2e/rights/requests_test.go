@@ -129,6 +129,9 @@ func (s *scene) does(u *person, name string, fields send) {
 }
 
 func (s *scene) deliver(m msg.Message) {
+	if s.spoiler != nil {
+		s.spoiler.sendMessages(m)
+	}
 	if s.actor.role != stranger {
 		s.actor.Send(m)
 		return
@@ -243,10 +246,18 @@ func (s *scene) llsd(v value) llsd.Value {
 
 // fetch makes one request as the actor, and follows no redirect.
 func (s *scene) fetch(method, url string, header http.Header, body []byte) []byte {
+	if s.spoiler != nil {
+		s.spoiler.sendRequests(method, url, header, body)
+	}
+	_, answer := s.exchange(method, url, header, body)
+	return answer
+}
+
+func (s *scene) exchange(method, url string, header http.Header, body []byte) (status int, answer []byte) {
 	request := verify.Must(http.NewRequestWithContext(e2e.Context(s.t), method, url, bytes.NewReader(body)))(s.t)
 	maps.Copy(request.Header, header)
 	response, err := tappedTransport{s.grid.HTTP.Transport, s.actor.tap}.RoundTrip(request)
 	verify.OK(s.t, err)
 	defer response.Body.Close()
-	return verify.Must(io.ReadAll(response.Body))(s.t)
+	return response.StatusCode, verify.Must(io.ReadAll(response.Body))(s.t)
 }

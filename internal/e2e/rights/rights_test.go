@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -81,14 +80,21 @@ func TestEveryDoorHasARow(t *testing.T) {
 	}, openEverything)
 }
 
-// TestRights tries only the doors that match SKERRY_TEST_DOORS, if that is set.
-func TestRights(t *testing.T) {
-	wanted := regexp.MustCompile(os.Getenv("SKERRY_TEST_DOORS"))
+// chosenRows are only those whose doors match SKERRY_TEST_DOORS, if that is set.
+func chosenRows() map[string][]row {
+	wanted, chosen := regexp.MustCompile(os.Getenv("SKERRY_TEST_DOORS")), map[string][]row{}
 	for subject, rows := range subjects {
-		rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !wanted.MatchString(r.fullDoor()) })
-		if len(rows) == 0 {
-			continue
+		for _, r := range rows {
+			if wanted.MatchString(r.fullDoor()) {
+				chosen[subject] = append(chosen[subject], r)
+			}
 		}
+	}
+	return chosen
+}
+
+func TestRights(t *testing.T) {
+	for subject, rows := range chosenRows() {
 		t.Run(subject, func(t *testing.T) {
 			t.Parallel()
 			e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {

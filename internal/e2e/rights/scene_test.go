@@ -55,6 +55,8 @@ type scene struct {
 
 	door  string
 	actor *person
+	// spoiler, if there is one, goes before each request.
+	spoiler *spoiler
 
 	holdingsQuery string
 	// holdings is nil if the owner's things may have changed since it was read.

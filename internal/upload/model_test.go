@@ -1,6 +1,8 @@
 package upload
 
 import (
+	"context"
+	"strings"
 	"testing"
 
 	"github.com/google/uuid"
@@ -34,4 +36,12 @@ func FuzzModel(f *testing.F) {
 			t.Errorf("%d prims of size %v: %v", len(o.Prims), size, err)
 		}
 	})
+}
+
+func TestAModelIsRefusedOnceItsTimeIsUp(t *testing.T) {
+	spent, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	if _, err := (model{resources: llsd.Map{"instance_list": llsd.Array{nil}}}).build(spent); err == nil || !strings.Contains(err.Error(), "too long to unpack") {
+		t.Error(err)
+	}
 }

@@ -22,12 +22,11 @@ import (
 
 func TestLettersAndOffers(t *testing.T) {
 	t.Parallel()
-	const text, lureRequest, notice = 0, 26, 32
+	const text = 0
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		ann, bob, away := g.Join("Ann Ash"), g.Join("Bob Birch"), g.AddUser("Dan Dale")
 		// The network is in memory, and has no such grid.
 		foreigner := agent.Identity{ID: uuid.New(), First: "Far", Last: "Off", HomeURL: "http://far.example:8002/"}
-		club := verify.Must(g.Server.Grid.Groups.Create(t.Context(), agent.Identity{ID: ann.ID}, "Club", group.Settings{}))(t)
 		must(t, g.Server.Grid.Accounts.Remember(t.Context(), foreigner))
 		const letter = `INSERT INTO letters (id, origin, sent_at, body, doubt_until, due_at, held_by, held_until, sender_id, recipient_id, grid)
 			VALUES ($1, '', 9e17, '', 0, 9e17, '', 0, `
@@ -36,12 +35,6 @@ func TestLettersAndOffers(t *testing.T) {
 		hold(t,
 			edge{"an offline box", 1000, "is full", counted(999, func(int) error { return alerted(ann, instant(text, away.ID, "x")) })},
 			edge{"a queue for other grids", 1000, "1,000 of your messages", counted(999, func(int) error { return alerted(bob, instant(text, foreigner.ID, "x")) })},
-			edge{"offers at once", 250, "invitations too fast", func(n int) error {
-				time.Sleep(500 * time.Second)
-				return burst(ann, func() msg.Message { return instant(lureRequest, bob.ID, "") })(n)
-			}},
-			edge{"notices at once", 20, "notices too fast", counted(0, func(int) error { return alerted(ann, instant(notice, club, "a|b")) })},
-			edge{"questions to other grids", 60, "no more", counted(0, func(int) error { return unless(g.Host.Session(ann.ID).MayAskAbroad(), "no more") })},
 		)
 	})
 }

@@ -2,11 +2,14 @@ package limits
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -81,26 +84,48 @@ func TestScripts(t *testing.T) {
 	)
 }
 
+// steadyRate is how many calls a second have their effect, once some scripts have spent their bursts.
+func steadyRate(t *testing.T, scripts int, call string) float64 {
+	const from, to = 25, 85 // seconds
+	counted := call + ";"
+	if strings.HasPrefix(call, "llHTTPRequest") {
+		counted = "if (" + call + ")"
+	}
+	counting, calls, sounds := false, 0, 0
+	run(t, scripts, fmt.Sprintf(`while (llGetTime() < %[1]d) { %[3]s; llSleep(0.01); }
+		llOwnerSay("go"); while (llGetTime() < %[2]d) { %[3]s ++i; llSleep(0.01); } llOwnerSay((string)i);`, from, to, counted),
+		func(_ uuid.UUID, notice world.Notice) {
+			if line, is := notice.(world.Line); is {
+				n, _ := strconv.Atoi(line.Text) // other lines add nothing
+				counting, calls = counting || line.Text == "go", calls+n
+			} else if _, is := notice.(world.Sound); is && counting {
+				sounds++
+			}
+		})
+	return float64(cmp.Or(sounds, calls)) / (to - from)
+}
+
 // An allowance refills while a script runs, so the edge of a burst is not sharp.
 func TestRatesOfScripts(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		limit, call   string
-		script, owner int
+		script, owner int     // bursts
+		each, all     float64 // a second
 	}{
-		{"chat", `llSay(0, "")`, 200, 1000},
-		{"dialogs", `llDialog(llGetOwner(), "x", [], 1)`, 30, 200},
-		{"sounds", `llTriggerSound(TEXTURE_PLYWOOD, 1)`, 40, 200},
-		{"rezzing", `llRezObjectWithParams("Thing", [])`, 200, 200},
-		{"gifts", `llGiveInventory(llGetOwner(), "Thing")`, 30, 100},
-		{"contents", `llGiveInventory(llGetKey(), "Nothing")`, 300, 1000},
-		{"storage", `osMakeNotecard("Card", ["x"])`, 20, 60},
-		{"terrain", `llModifyLand(LAND_RAISE, 0)`, 30, 60},
-		{"teleports", `osTeleportOwner(<9, 9, 50>, <1, 0, 0>)`, 10, 50},
-		{"mail", `llEmail((string)llGetKey() + "@lsl.secondlife.com", "", "")`, 1, 100}, // a script then sleeps for 20 s
-		{"people", `llGetNextEmail("", "")`, 100, 500},
-		{"drawing", `osSetDynamicTextureData("", "vector", "", "256", 0)`, 128, 256},
-		{"http", `llHTTPRequest("http://a.example/", [], "")`, 25, 200},
+		{"chat", `llSay(0, "")`, 200, 1000, 10, 100},
+		{"dialogs", `llDialog(llGetOwner(), "x", [], 1)`, 30, 200, 2, 20},
+		{"sounds", `llTriggerSound(TEXTURE_PLYWOOD, 1)`, 40, 200, 20, 100},
+		{"rezzing", `llRezObjectWithParams("Thing", [])`, 200, 200, 10, 10},
+		{"gifts", `llGiveInventory(llGetOwner(), "Thing")`, 30, 100, 1, 3},
+		{"contents", `llGiveInventory(llGetKey(), "Nothing")`, 300, 1000, 20, 100},
+		{"storage", `osMakeNotecard("Card", ["x"])`, 20, 60, 0.5, 2},
+		{"terrain", `llModifyLand(LAND_RAISE, 0)`, 30, 60, 10, 20},
+		{"teleports", `osTeleportOwner(<9, 9, 50>, <1, 0, 0>)`, 10, 50, 1, 5},
+		{"mail", `llEmail((string)llGetKey() + "@lsl.secondlife.com", "", "")`, 1, 100, 0.05, 2}, // a script then sleeps for 20 s
+		{"people", `llGetNextEmail("", "")`, 100, 500, 10, 50},
+		{"drawing", `osSetDynamicTextureData("", "vector", "", "256", 0)`, 128, 256, 8, 16},
+		{"http", `llHTTPRequest("http://a.example/", [], "")`, 25, 200, 1.25, 20},
 	} {
 		heldBack := func(scripts, calls int) bool {
 			sounds := 0
@@ -126,6 +151,12 @@ func TestRatesOfScripts(t *testing.T) {
 		}
 		if scripts := c.owner / each; heldBack(scripts, each) || !heldBack(2*scripts, each) {
 			t.Errorf("%s: an owner's burst is not %d", c.limit, c.owner)
+		}
+		if got := steadyRate(t, 1, c.call); math.Abs(got-c.each) > c.each/10 {
+			t.Errorf("%s: a script may have %v a second, want %v", c.limit, got, c.each)
+		}
+		if got := steadyRate(t, int(2*c.all/c.each), c.call); math.Abs(got-c.all) > c.all/10 {
+			t.Errorf("%s: an owner may have %v a second, want %v", c.limit, got, c.all)
 		}
 	}
 }

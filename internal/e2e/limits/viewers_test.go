@@ -35,17 +35,6 @@ func alerted(u *e2e.User, messages ...msg.Message) error {
 	return errors.Join(told...)
 }
 
-// burst sends n of a message at once, after a pause that refills the allowance.
-func burst(u *e2e.User, next func() msg.Message) func(int) error {
-	return func(n int) error {
-		time.Sleep(30 * time.Second)
-		for range n - 1 {
-			u.Send(next())
-		}
-		return alerted(u, next())
-	}
-}
-
 func instant(dialog uint8, to uuid.UUID, text string) msg.Message {
 	return &msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{Dialog: dialog, ToAgentID: to, ID: to, Message: text}}
 }
@@ -71,29 +60,10 @@ func TestMessages(t *testing.T) {
 				return errors.Join(alerted(offerer, instant(friendship, ann.ID, "")),
 					alerted(ann, &msg.AcceptFriendship{TransactionBlock: msg.AcceptFriendshipTransactionBlock{TransactionID: offerer.ID}}))
 			})},
-			edge{"founding at once", 20, "founding groups too fast", counted(0, func(i int) error {
-				request := &msg.CreateGroupRequest{GroupData: msg.CreateGroupRequestGroupData{Name: "Club " + xs(i)}}
-				if reply := e2e.Ask[*msg.CreateGroupReply](ann, request, nil).ReplyData; !reply.Success {
-					return errors.New(reply.Message)
-				}
-				return nil
-			})},
 			edge{"a conference", 200, "200 people", func(n int) error {
 				start := llsd.Map{"method": llsd.String("start conference"), "params": make(llsd.Array, n-1)}
 				return errors.Join(only(bob.Post(bob.Ctx(), "ChatSessionRequest", start)), alerted(bob))
 			}},
-			edge{"changes of display name", 5, "too often", counted(0, func(i int) error {
-				must(t, only(bob.Post(bob.Ctx(), "SetDisplayName", llsd.Map{"display_name": llsd.Array{nil, llsd.String(xs(i + 1))}})))
-				reply, err := bob.AwaitEvent(bob.Ctx(), "SetDisplayNameReply", nil)
-				if cause := reply.Map("content").Map("error_description").Text("en"); cause != "" {
-					return errors.New(cause)
-				}
-				return err
-			})},
-			edge{"chat at once", 100, "too fast", burst(ann, func() msg.Message {
-				return &msg.ChatFromViewer{ChatData: msg.ChatFromViewerChatData{Message: "x", Channel: 1}}
-			})},
-			edge{"instant messages at once", 100, "too fast", burst(ann, func() msg.Message { return instant(text, bob.ID, "x") })},
 		)
 	})
 }

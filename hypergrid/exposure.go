@@ -155,7 +155,7 @@ func (e *exposure) addBelongings(ctx context.Context) error {
 }
 
 func (e *exposure) addOutfit(ctx context.Context, c customs, outfit Outfit) error {
-	needs := texturesOf(outfit.Appearance.TextureEntry)
+	needs := dependency.OfTextureEntry(outfit.Appearance.TextureEntry)
 	for _, o := range outfit.Attachments {
 		if passes, err := c.passesObjects(ctx, 0, o); err != nil {
 			return err
@@ -171,14 +171,6 @@ func (e *exposure) addOutfit(ctx context.Context, c customs, outfit Outfit) erro
 		needs = append(needs, dependency.Need{ID: id})
 	}
 	return e.reach(ctx, c.q, uuid.Nil, needs)
-}
-
-func texturesOf(entry []byte) (needs []dependency.Need) {
-	faces, _ := prim.TextureEntry(entry).Faces() // the textures come first, and are all that counts
-	for _, face := range faces {
-		needs = append(needs, dependency.Need{ID: face.Texture})
-	}
-	return needs
 }
 
 func (e *exposure) addItems(ctx context.Context, c customs) error {

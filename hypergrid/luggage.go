@@ -83,7 +83,7 @@ func (l *luggage) admitWorn(ctx context.Context, attachments []*prim.Object) err
 // fetched when a viewer asks.
 func (l *luggage) promiseOutfit(arrival travel.Arrival) {
 	needs, makers := dependency.OfObjects(arrival.Attachments), prim.Makers(arrival.Attachments...)
-	l.courier.promise(texturesOf(arrival.Appearance.TextureEntry), true)
+	l.courier.promise(dependency.OfTextureEntry(arrival.Appearance.TextureEntry), true)
 	l.courier.promise(needs, false)
 	for _, worn := range arrival.Appearance.Wearables {
 		l.courier.promise([]dependency.Need{{ID: worn.Asset}}, false)

@@ -35,18 +35,27 @@ func (n *needs) mention(ids ...uuid.UUID) {
 
 // addAssets writes what is needed, and what that needs in turn.
 func (s Service) addAssets(ctx context.Context, q store.Querier, p *packer, n *needs, rights *rights, report *Report) error {
+	aliases, err := dependency.ReadAliases(ctx, q)
+	if err != nil {
+		return err
+	}
 	var ids []uuid.UUID
-	found, lost := map[uuid.UUID]bool{}, 0
+	storedAs, lost := map[uuid.UUID]uuid.UUID{}, 0
 	for ; len(n.waiting) > 0; n.waiting = n.waiting[1:] {
 		need := n.waiting[0]
-		if found[need.ID] {
+		if storedAs[need.ID] != uuid.Nil {
 			continue
 		}
-		reached, more, err := dependency.Follow(ctx, q, dependency.Need{ID: need.ID, Held: rights.opens(need.ID)})
+		stored := dependency.Need{ID: need.ID, Held: rights.opens(need.ID)}
+		reached, more, err := dependency.Follow(ctx, q, stored)
+		if !reached && err == nil && rights == nil && !need.Held { // an attachment of a saved appearance goes by its alias
+			stored.ID = aliases.Asset(need.ID)
+			reached, more, err = dependency.Follow(ctx, q, stored)
+		}
 		if n.add(more...); err != nil {
 			return err
 		} else if reached {
-			ids, found[need.ID] = append(ids, need.ID), true
+			ids, storedAs[need.ID] = append(ids, need.ID), stored.ID
 		} else if need.Held {
 			lost++
 		}
@@ -54,7 +63,7 @@ func (s Service) addAssets(ctx context.Context, q store.Querier, p *packer, n *n
 	report.noteCount("Assets of items that this grid does not have", lost)
 	step := s.progress("Writing assets", len(ids))
 	for _, id := range ids {
-		a, err := asset.GetTx(ctx, q, id)
+		a, err := asset.GetTx(ctx, q, storedAs[id])
 		if step(); err != nil {
 			return err
 		} else if endings[a.Type] == "" {

@@ -99,6 +99,9 @@ func judge(unused bool, since sql.Null[int64]) Verdict {
 // markUsed looks in every table, and in the assets that it finds there or that have been seen before.
 func markUsed(ctx context.Context, q store.Querier, s *search) error {
 	tables, err := store.Tables()
+	if err == nil {
+		s.aliases, err = dependency.ReadAliases(ctx, q)
+	}
 	if err != nil {
 		return err
 	}
@@ -143,7 +146,9 @@ func (s *search) lookInAsset(ctx context.Context, q store.Querier, id uuid.UUID)
 	a, err := asset.GetTx(ctx, q, id)
 	s.lookIn(a.Data)
 	for _, need := range dependency.Of(a) {
-		s.see(need.ID)
+		if s.see(need.ID); a.Type == asset.Notecard {
+			s.see(s.aliases.Asset(need.ID))
+		}
 	}
 	if a.Type == asset.Object { // its XML has scripts' states and more in base64
 		objects, _ := prim.ReadXML(a.Data) // a damaged one cannot be rezzed either

@@ -4,6 +4,8 @@ import (
 	"encoding/hex"
 
 	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/internal/dependency"
 )
 
 const digitsInID = 2 * len(uuid.UUID{})
@@ -13,7 +15,8 @@ type search struct {
 	unseen map[uuid.UUID]bool
 	found  []uuid.UUID
 	// starts has a bit for the first three bytes of each id, which spares most look-ups.
-	starts []uint8
+	starts  []uint8
+	aliases dependency.Aliases
 }
 
 func newSearch(ids []uuid.UUID) *search {

@@ -4,6 +4,7 @@ package dependency
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -78,7 +79,7 @@ func ofNotecard(card format.Notecard) (needs []Need) {
 			needs = append(needs, OfItem(item.AssetID, item.AssetType))
 		}
 	}
-	return append(needs, written([]byte(card.Text))...)
+	return slices.Concat(needs, written([]byte(card.Text)), ofLooks(card.Text))
 }
 
 var writtenID = regexp.MustCompile(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)

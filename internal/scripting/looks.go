@@ -2,14 +2,13 @@ package scripting
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"errors"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/world"
@@ -37,7 +36,7 @@ func (g Grid) WriteLooks(ctx context.Context, looks world.Looks) (string, error)
 	attachments := llsd.Array{}
 	for _, o := range looks.Attachments {
 		alias := uuid.New()
-		made := asset.Asset{ID: g.hidden(alias), Type: asset.Object, Name: o.Root().Name, CreatorID: o.Owner(), Data: prim.WriteXML(o)}
+		made := asset.Asset{ID: dependency.Aliases(g.Secret).Asset(alias), Type: asset.Object, Name: o.Root().Name, CreatorID: o.Owner(), Data: prim.WriteXML(o)}
 		if err := g.Made.Spend(o.Owner(), len(made.Data)); err != nil {
 			return "", err
 		}
@@ -50,12 +49,6 @@ func (g Grid) WriteLooks(ctx context.Context, looks world.Looks) (string, error)
 		"serial": llsd.Integer(a.Serial), "height": llsd.Real(a.Height), "aphz": llsd.Real(a.HoverHeight),
 		"visualparams": llsd.Binary(a.VisualParams), "te8": llsd.Binary(faces.Pack()), "attachments": attachments,
 	})), nil
-}
-
-// hidden is the asset that an id in a notecard stands for. An object's own id must stay secret,
-// since other grids fetch assets by id alone.
-func (g Grid) hidden(alias uuid.UUID) uuid.UUID {
-	return uuid.NewHash(hmac.New(sha256.New, g.Secret), alias, nil, 5)
 }
 
 // ReadLooks passes over the attachments that this grid lacks, or that are not the reader's to have.
@@ -91,8 +84,8 @@ func (g Grid) ReadLooks(ctx context.Context, by world.Reader, text string) (look
 }
 
 func (g Grid) readAttachment(ctx context.Context, by world.Reader, entry llsd.Map) (*prim.Object, error) {
-	stored, err := g.Assets.Get(ctx, g.hidden(entry.UUID("asset")))
-	if errors.Is(err, asset.ErrNotFound) { // a notecard of OpenSimulator's
+	stored, err := g.Assets.Get(ctx, dependency.Aliases(g.Secret).Asset(entry.UUID("asset")))
+	if errors.Is(err, asset.ErrNotFound) { // a notecard of OpenSimulator's, or from an archive
 		if stored, err = g.Assets.Get(ctx, entry.UUID("asset")); err == nil {
 			err = g.MayRead(ctx, by, stored.ID)
 		}

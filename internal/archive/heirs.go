@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -47,7 +48,7 @@ func (c *cargo) get(id uuid.UUID) (asset.Asset, error) {
 // storedForm returns a staged object as it is to be stored.
 func (c *cargo) storedForm(e entry) ([]byte, error) {
 	data, err := c.bundle.read(e)
-	if err != nil || len(c.apart) == 0 {
+	if err != nil || len(c.apart)+len(c.heirs) == 0 {
 		return data, err
 	}
 	o, err := prim.Unmarshal(data)
@@ -58,6 +59,11 @@ func (c *cargo) storedForm(e entry) ([]byte, error) {
 		for i, item := range p.Contents {
 			p.Contents[i].AssetID = cmp.Or(c.apart[item.AssetID], item.AssetID)
 		}
+	}
+	// Last owners must agree with those within the items, which would otherwise rez as if they had been lent.
+	whole := o.Whole()
+	for _, set := range slices.Concat(whole.Prims, whole.Contents) {
+		set.LastOwnerID = cmp.Or(c.heirs[set.LastOwnerID], set.LastOwnerID)
 	}
 	return o.Marshal(), nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -19,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/verify"
@@ -236,4 +238,17 @@ func TestAbsentOwnersKeepTheirThingsOrLeaveThemWhole(t *testing.T) {
 		verify.Equal(t, "and to the innermost", part.Permissions, want)
 		verify.Equal(t, "the parcel's owner", s.land(s.home).Parcel(1).Owner, s.admin.ID)
 	}
+}
+
+func TestAnHeirKeepsTheRightsWithinNestedObjects(t *testing.T) {
+	from, to := newSite(t), newSite(t)
+	own := permission.New(from.admin.ID)
+	own.LastOwnerID = own.OwnerID
+	inner := box(from.admin.ID, 1, 1, held(asset.Script, from.asset(asset.Script, "default {}"), own))
+	inner.Root().Permissions = own
+	from.build(from.home, box(from.admin.ID, 9, 9, held(asset.Object, from.asset(asset.Object, string(prim.WriteXML(inner))), own)))
+	to.load(from.save(from.home), to.home, archive.LoadOptions{Heir: to.admin.ID})
+	outer := slices.Collect(maps.Values(to.objects(to.home)))[0].Root()
+	rezzed := verify.Sure(building.NewService(to.Grid.DB, to.Assets, nil).Unpack(t.Context(), building.AsInventory(outer.ID, &outer.Contents[0])))[0]
+	verify.Equal(t, "the rights to the script", rezzed.Root().Contents[0].Permissions.Base, own.Base)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
-const errCleared = agent.Refusal("This region's objects are being replaced. Please try again.")
+const errCleared = agent.Refusal("This region's objects are being replaced, or it has been removed.")
 
 // Deliver stores objects in a region, which shows them within seconds if it is running. With
 // replace they take the place of all that it holds. Fill gives add each object's id and stored form.
@@ -73,13 +73,17 @@ func deliveries(regionID uuid.UUID) edition.Reader {
 	}
 }
 
-// refuseCleared fails for edits to objects that a delivery has replaced.
+// refuseCleared fails for edits to objects that a delivery has replaced, or whose region a command has removed.
 func (t *trade) refuseCleared(edits region.ObjectEdits) error {
 	if len(edits.Gone)+len(edits.Changed) == 0 {
 		return nil
 	}
 	clearing, err := edition.Of(t.ctx, t.tx, t.region.Info().ID, edition.Clearing)
-	if err == nil && clearing != edits.Clearing {
+	if err != nil {
+		return err
+	}
+	exists, err := store.One[bool](t.tx.QueryRowContext(t.ctx, `SELECT EXISTS (SELECT 1 FROM regions WHERE id = $1)`, t.region.Info().ID))
+	if err == nil && (!exists || clearing != edits.Clearing) {
 		return errCleared
 	}
 	return err

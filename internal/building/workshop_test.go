@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
@@ -36,6 +37,10 @@ type workshop struct {
 func newWorkshop(t *testing.T, people int) *workshop {
 	db := storetest.Open(t)
 	w := &workshop{t: t, db: db, region: regiontest.New().Region, unpacked: map[inventory.Item][]*prim.Object{}}
+	verify.OK(t, db.Write(t.Context(), func(tx store.Tx) error {
+		_, err := atlas.AddTx(t.Context(), tx, w.region.Info())
+		return err
+	}))
 	w.service = building.NewService(db, asset.NewStore(db), func(building.Change) {})
 	verify.OK(w.t, w.service.Open(t.Context(), w.region))
 	for range people {

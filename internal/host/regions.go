@@ -25,6 +25,8 @@ const (
 	drowsiness = 30 * time.Second
 	// saveInterval keeps every edit that is a second old on disk.
 	saveInterval = 500 * time.Millisecond
+	// removalInterval is how long a region that has been removed may still be seen from next door.
+	removalInterval = 10 * time.Second
 )
 
 // regions are those that have been awake since the start. One that sleeps has no goroutine or world.
@@ -100,7 +102,7 @@ func (rs *regions) hold(ctx context.Context, id uuid.UUID) (*session.Hub, func()
 		if err != nil {
 			return nil, nil, err
 		}
-		b.start(session.NewHub(r, rs.config.Router))
+		b.start(session.NewHub(r, rs.config.Router), rs.config.Atlas)
 		rs.awake.Inc()
 	}
 	b.holders++
@@ -147,11 +149,12 @@ func (rs *regions) isClosed() bool {
 	return rs.closed
 }
 
-func (b *berth) start(hub *session.Hub) {
+func (b *berth) start(hub *session.Hub, directory *atlas.Directory) {
 	running, stopRunning := context.WithCancel(context.Background())
 	var goroutines contain.Group
 	goroutines.Go(func() { hub.Region().Run(running) })
 	goroutines.Go(func() { keepSaved(running, hub) })
+	goroutines.Go(func() { awaitRemoval(running, hub, directory) })
 	b.hub, b.stop = hub, func() {
 		stopRunning()
 		goroutines.Wait()
@@ -170,6 +173,16 @@ func keepSaved(ctx context.Context, hub *session.Hub) {
 		slog.Error("a region cannot be saved, and will keep trying", "region", r.Info().Name, "error", err)
 		hub.Announce("This region cannot be saved at the moment. Changes will be lost if it stops.")
 	})
+}
+
+// awaitRemoval lets a region fall asleep once a command, which cannot see that it runs, has removed it.
+func awaitRemoval(ctx context.Context, hub *session.Hub, directory *atlas.Directory) {
+	contain.Every(ctx, removalInterval, func(ctx context.Context) error {
+		if _, err := directory.ByID(ctx, hub.Region().Info().ID); errors.Is(err, atlas.ErrNotFound) {
+			hub.DismissOnlookers()
+		}
+		return nil
+	}, func(error) {}) // the saves report a database that fails
 }
 
 func (rs *regions) release(b *berth) {

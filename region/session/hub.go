@@ -118,3 +118,12 @@ func (h *Hub) Announce(text string) {
 		}
 	})
 }
+
+// DismissOnlookers has those who see the region from next door stop doing so. It is safe for concurrent use.
+func (h *Hub) DismissOnlookers() {
+	h.region.Post(func(*region.Tx) {
+		for _, s := range h.sessions {
+			s.owner.Unwelcome()
+		}
+	})
+}

@@ -28,6 +28,14 @@ func (tx *Tx) MayShift(item permission.Set, holder *prim.Prim) error {
 	return nil
 }
 
+// MayStock is MayShift for an item that goes in.
+func (tx *Tx) MayStock(item permission.Set, holder *prim.Prim) error {
+	if holder.Object.IsWornForNow() && !item.Owner.Has(permission.Copy) {
+		return agent.Refusal("What cannot be copied cannot go into a temporary attachment, with which it would be lost.")
+	}
+	return tx.MayShift(item, holder)
+}
+
 // PackAttachments returns copies of what a departing avatar wears, and has the next save store
 // them. Later changes are stored only if the avatar stays, so they cannot overtake those that the
 // next region makes.

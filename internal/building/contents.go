@@ -82,7 +82,7 @@ func putting(primID uuid.UUID, item inventory.Item, stopped bool) plan {
 		case p.Object.Items() >= prim.MaxContents:
 			return nil, prim.ErrFull
 		}
-		if err := tx.MayShift(item.Permissions, p); err != nil {
+		if err := tx.MayStock(item.Permissions, p); err != nil {
 			return nil, err
 		}
 		return func() func(*region.Tx) {

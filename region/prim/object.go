@@ -178,3 +178,6 @@ func (o *Object) SetGroup(group uuid.UUID) {
 		p.Permissions.GroupID = group
 	}
 }
+
+// IsWornForNow reports whether the object is a temporary attachment, which has no item and is never stored.
+func (o *Object) IsWornForNow() bool { return o.Attachment.Worn && o.Attachment.Item == o.ID() }

@@ -1,14 +1,25 @@
 package scripts_test
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/archive"
+	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
+	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
@@ -88,5 +99,61 @@ func TestABoxTellsAStrangersDropFromItsOwners(t *testing.T) {
 		u.Hears("changed 64")
 		u.drop(box, u.notecard("Reply", "No"))
 		u.Hears("changed 1")
+	})
+}
+
+func TestWhatCannotBeCopiedStaysOutOfATemporaryAttachment(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		owner := inventorytest.Owner{ID: u.ID, T: t, DB: g.Grid.Grid.DB}
+		only := owner.Add(asset.Notecard, []byte("x"), func(i *inventory.Item) { i.Permissions = permission.New(uuid.New()).PassedTo(u.ID) })
+		box := u.run(`default { state_entry() { llRequestPermissions(llGetOwner(), PERMISSION_ATTACH); }
+			run_time_permissions(integer granted) { llAttachToAvatarTemp(ATTACH_CHEST); } }`)
+		u.answer(0x20)
+		worn := u.Sees(box.FullID, func(o viewer.Object) bool { return o.ParentID != 0 })
+		u.Send(&msg.UpdateTaskInventory{UpdateData: msg.UpdateTaskInventoryUpdateData{LocalID: worn.ID}, InventoryData: msg.UpdateTaskInventoryInventoryData{ItemID: only.ID}})
+		u.Alerted("temporary attachment")
+		_, kept := owner.Item(only.ID)
+		verify.Equal(t, "whether it is kept", kept, true)
+	})
+}
+
+func TestASavedAppearanceIsKeptAndArchivedWhole(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u, db := admin(g), g.Grid.Grid.DB
+		bakes := verify.Sure(u.Dress(u.Ctx()))
+		u.Sees(u.ID, func(o viewer.Object) bool { return o.Bakes() == [3]uuid.UUID(bakes) })
+		u.Wear(u.take(u.Build(u.beside())).id, chest)
+		box := u.run(`default { touch_start(integer n) {
+			if (llGetInventoryType("Looks") == INVENTORY_NONE) osOwnerSaveAppearance("Looks");
+			key npc = osNpcCreate("Nell", "Npc", llGetPos() + <0, 5, 1>, "Looks");
+			llOwnerSay("wears " + (string)llGetListLength(llGetAttachedList(npc))); } }`)
+		stored := func() []uuid.UUID {
+			return verify.Sure(store.GetAll(t.Context(), db, store.One[uuid.UUID], "SELECT id FROM assets"))
+		}
+		before := stored()
+		u.touch(box)
+		u.Hears("wears 1")
+		verify.OK(t, g.Host.SaveAll(t.Context()))
+		for _, c := range verify.Sure(audit.Unused(t.Context(), db)) {
+			if !slices.Contains(before, c.ID) {
+				t.Errorf("%q counts as unused", c.Name)
+			}
+		}
+
+		var file bytes.Buffer
+		verify.Sure(archive.Service{DB: db, Dir: g.Dir}.SaveOAR(t.Context(), &file, []atlas.Region{g.Home}, archive.SaveOptions{}))
+		other := g.Another()
+		verify.Sure(archive.Service{DB: other.Grid.Grid.DB, Dir: other.Dir}.LoadOAR(t.Context(), &file, other.Home, archive.LoadOptions{Heir: other.Admin.ID}))
+		for _, id := range stored() {
+			if a := verify.Sure(g.Grid.Grid.Assets.Get(t.Context(), id)); a.Type == asset.Texture && !slices.Contains(before, id) {
+				verify.Must(other.Grid.Grid.Assets.Get(t.Context(), id))(t)
+			}
+		}
+		heir := admin(other)
+		heir.touch(heir.Sees(box.FullID, nil))
+		heir.Hears("wears 1")
 	})
 }

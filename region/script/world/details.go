@@ -165,7 +165,7 @@ func (c call) primDetail(p *prim.Prim, code int32) lsl.Value {
 	case detailTemporary:
 		return lsl.Bool(o.Is(prim.Temporary))
 	case detailWornForNow:
-		return lsl.Bool(o.Attachment.Worn && o.Attachment.Item == o.ID())
+		return lsl.Bool(o.IsWornForNow())
 	case detailClick:
 		return lsl.Integer(int32(p.ClickAction))
 	case detailMaterial:

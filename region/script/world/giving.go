@@ -104,7 +104,7 @@ func (c call) hand(from *prim.Prim, item prim.Item, to *prim.Prim, running bool)
 	case leaving(from) || leaving(to): // what is worn has been copied for the journey already
 		return agent.Refusal("That cannot be done while the wearer is leaving the region.")
 	}
-	if err := cmp.Or(c.tx.MayShift(item.Permissions, from), c.tx.MayShift(item.Permissions, to)); err != nil {
+	if err := cmp.Or(c.tx.MayShift(item.Permissions, from), c.tx.MayStock(item.Permissions, to)); err != nil {
 		return err
 	}
 	item.ID, item.State, item.ForeignState, item.CreatedAt = uuid.New(), "", "", c.engine.Now().Unix()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -49,6 +50,9 @@ func findFolder(ctx context.Context, view inventory.View, path string) (inventor
 // SaveIAR writes one consistent view of someone's inventory. After an error, what was written is
 // no archive.
 func (s Service) SaveIAR(ctx context.Context, w io.Writer, owner uuid.UUID, o IAROptions) (report Report, err error) {
+	if err := s.DB.Write(ctx, func(tx store.Tx) error { return building.RepackWorn(ctx, tx, owner) }); err != nil {
+		report.note("What is worn was saved as it was when it was put on: %v.", err)
+	}
 	err = s.save(ctx, w, func(q store.Querier, p *packer) error {
 		addDocument(p, controlFile, &control{Major: 1, Minor: 2, Assets: true})
 		save := inventorySave{Service: s, packer: p, view: inventory.Read(q, owner), people: account.NewLookup(q), report: &report}

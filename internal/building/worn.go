@@ -29,6 +29,24 @@ func label(item inventory.Item) string {
 	return fmt.Sprintf("%s%q %q", grants(item.Permissions), inventory.CleanText(item.Name), inventory.CleanText(item.Description))
 }
 
+// withEdits returns an item with what its owner has edited in their inventory since it had a label,
+// and with the rest from the newer one that its object makes.
+func withEdits(item inventory.Item, labelled string, newer inventory.Item) inventory.Item {
+	var before inventory.Item
+	was, is, made := &before.Permissions, &item.Permissions, newer.Permissions
+	_, _ = fmt.Sscanf(labelled, "%x %x %x %q %q", &was.Group, &was.Everyone, &was.Next, &before.Name, &before.Description) // label wrote it
+	is.Group, is.Everyone, is.Next = latest(was.Group, is.Group, made.Group), latest(was.Everyone, is.Everyone, made.Everyone), latest(was.Next, is.Next, made.Next)
+	item.Name, item.Description = latest(before.Name, item.Name, newer.Name), latest(before.Description, item.Description, newer.Description)
+	return item
+}
+
+func latest[T comparable](before, inInventory, inWorld T) T {
+	if inInventory != before {
+		return inInventory
+	}
+	return inWorld
+}
+
 // grants is the start of a label.
 func grants(p permission.Set) string { return fmt.Sprintf("%x %x %x ", p.Group, p.Everyone, p.Next) }
 
@@ -55,6 +73,17 @@ func TakeOffStored(ctx context.Context, tx store.Tx, owner, itemID uuid.UUID) er
 	}
 	t := &trade{ctx: ctx, tx: tx}
 	return errors.Join(t.repack(o, false), t.forgetWorn(owner, itemID))
+}
+
+// RepackWorn brings the items of all that someone wears up to date.
+func RepackWorn(ctx context.Context, tx store.Tx, owner uuid.UUID) error {
+	worn, err := store.All(ctx, tx, scanObject, `SELECT data FROM attachments WHERE owner_id = $1`, owner)
+	for _, o := range worn {
+		if err == nil {
+			err = (&trade{ctx: ctx, tx: tx}).repack(o, false)
+		}
+	}
+	return err
 }
 
 // storeWorn does nothing for an attachment that has no row, such as a visitor's.
@@ -95,8 +124,8 @@ func (t *trade) repack(o *prim.Object, onlyForGrants bool) error {
 	if err := t.noteWorn(o, now, item); err != nil {
 		return err
 	}
-	if label(was) != labelled { // edited in the inventory while it was worn, which must not be undone
-		item = item.Edited(was)
+	if label(was) != labelled {
+		item = item.Edited(withEdits(was, labelled, item))
 	}
 	item, err = t.inventory(o.Owner()).SetItem(t.ctx, item)
 	t.change.Added = append(t.change.Added, item)

@@ -1,13 +1,16 @@
 package building
 
 import (
+	"bytes"
 	"testing"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -169,5 +172,39 @@ func TestAnAvatarWearsOnlySoMuch(t *testing.T) {
 		}
 		refused(ann, outfit, "at most 38")
 		ann.Eventually("the others are worn", func() bool { return len(ann.Region().Prims()) == 1+prim.MaxAttachments })
+	})
+}
+
+func TestRenamingAWornItemDoesNotUndoALaterChangeOfRights(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := g.Login(g.Admin)
+		cube := u.Build(site)
+		u.Send(granting(cube, permission.ToNext, permission.Copy, true))
+		hat := u.Derez(e2e.Take, cube)
+		worn := u.Wear(hat.ItemID, 2)
+		u.Send(&msg.UpdateInventoryItem{InventoryData: []msg.UpdateInventoryItemInventoryData{{ItemID: hat.ItemID, Name: "Hat", NextOwnerMask: hat.NextOwnerMask}}})
+		time.Sleep(time.Second)
+		u.Send(granting(worn, permission.ToNext, permission.Copy, false))
+		time.Sleep(2 * time.Second)
+		item, _ := belongings(g, u).Item(hat.ItemID)
+		verify.Equal(t, "whether the next owner could copy", permission.Mask(hat.NextOwnerMask).Has(permission.Copy), true)
+		verify.Equal(t, "whether they may now", item.Permissions.Next.Has(permission.Copy), false)
+		verify.Equal(t, "the name", item.Name, "Hat")
+	})
+}
+
+func TestAnArchiveHasWhatIsWornAsItIsNow(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u, larger := g.Login(g.Admin), mgl32.Vec3{2, 2, 2}
+		hat := u.Derez(e2e.Take, u.Build(site)).ItemID
+		u.Send(&msg.ObjectScale{ObjectData: []msg.ObjectScaleObjectData{{ObjectLocalID: u.Wear(hat, 2).ID, Scale: larger}}})
+		time.Sleep(2 * time.Second)
+		var file bytes.Buffer
+		verify.Sure(archive.Service{DB: g.Grid.Grid.DB, Dir: g.Dir}.SaveIAR(t.Context(), &file, u.ID, archive.IAROptions{}))
+		other := g.Another()
+		verify.Sure(archive.Service{DB: other.Grid.Grid.DB, Dir: other.Dir}.LoadIAR(t.Context(), &file, other.Admin.ID, archive.IAROptions{}))
+		verify.Equal(t, "the size", other.Login(other.Admin).Wear(hat, 2).Scale, larger)
 	})
 }

@@ -70,8 +70,13 @@ func readXML(data []byte) ([]*Object, error) {
 type xmlReader struct {
 	from   *element
 	things int // prims and items so far
+	// corner is that of a bundle, such that its first object stands where it was taken from.
+	corner *mgl32.Vec3
 	err    error
 }
+
+// farthestCorner, in metres, is beyond any region. Further out, the offsets would lose their precision.
+const farthestCorner = 16_384
 
 func (r *xmlReader) in(e *element) *xmlReader {
 	r.from = e
@@ -81,9 +86,17 @@ func (r *xmlReader) in(e *element) *xmlReader {
 func (r *xmlReader) object(group *element) *Object {
 	if inner := group.take("SceneObjectGroup"); inner != noElement { // one of several, with its place among them
 		o := r.object(inner)
+		offset := o.Position
 		for i, name := range [...]string{"offsetx", "offsety", "offsetz"} {
-			r.parseFloat(name, group.attribute(name), &o.Position[i])
+			r.parseFloat(name, group.attribute(name), &offset[i])
 		}
+		if r.corner == nil {
+			r.corner = new(mgl32.Vec3)
+			if corner := o.Position.Sub(offset); corner.Len() < farthestCorner {
+				r.corner = &corner
+			}
+		}
+		o.Position = r.corner.Add(offset)
 		return o
 	}
 	root := group.take("RootPart").take("SceneObjectPart")

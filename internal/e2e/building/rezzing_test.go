@@ -1,7 +1,9 @@
 package building
 
 import (
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -11,6 +13,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -92,5 +96,39 @@ func TestBuyingAnOriginalKeepsToTheBuyersBudget(t *testing.T) {
 		place(g, objects...)
 		bob.Send(buying())
 		refused(bob, buying(), "You may have 2000 prims in this region, and have 2000")
+	})
+}
+
+func TestABundleIsRestoredWhereItWasTakenFrom(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := g.Login(g.Admin)
+		a, b := u.Build(mgl32.Vec3{130, 130, 60}), u.Build(mgl32.Vec3{124, 133, 55})
+		u.Send(&msg.RezRestoreToWorld{InventoryData: msg.RezRestoreToWorldInventoryData{ItemID: u.Derez(e2e.Take, a, b).ItemID}})
+		time.Sleep(2 * time.Second)
+		for _, was := range []viewer.Object{a, b} {
+			if !slices.ContainsFunc(u.Region().Prims(), at(was.Position)) {
+				t.Errorf("nothing is at %v", was.Position)
+			}
+		}
+	})
+}
+
+func TestNothingIsLostInARegionThatACommandRemoves(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		east, u := g.AddRegion("East", 1, 0, 256), g.Login(g.Admin)
+		cube := boughtCube(u.ID, permission.Transfer)
+		only := belongings(g, u).Add(asset.Object, prim.WriteXML(cube), func(i *inventory.Item) { i.Permissions = cube.Root().Permissions })
+		time.Sleep(2 * time.Second)
+		beside := u.Regions()[1-slices.Index(u.Regions(), u.Region())]
+		verify.OK(t, g.Grid.Grid.Atlas.Remove(t.Context(), east.ID))
+		beside.Send(viewer.Rezzing(only.ID, mgl32.Vec3{5, 128, 30}))
+		isTold(u, "has been removed")
+		time.Sleep(time.Minute)
+		_, kept := belongings(g, u).Item(only.ID)
+		verify.Equal(t, "whether the item is kept", kept, true)
+		verify.Equal(t, "the regions in view", len(u.Regions()), 1)
+		verify.Equal(t, "whether East runs", g.Host.Awake(east.ID) != nil, false)
 	})
 }

@@ -2,6 +2,7 @@ package archive_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -156,4 +157,22 @@ func TestAResidentsArchiveGivesThemNobodyElsesAssets(t *testing.T) {
 		_, err := s.Assets.Get(t.Context(), inner)
 		verify.Equal(t, "the holder", err, error(asset.ErrNotFound))
 	}
+}
+
+func TestWhatWasMovedSinceIsNotLoadedAgain(t *testing.T) {
+	s := newSite(t)
+	root := s.admin.System(inventory.Root).Folder.ID
+	bought, sorted := s.admin.AddFolder(root, "Bought"), s.admin.AddFolder(root, "Sorted")
+	inBought := func(i *inventory.Item) { i.FolderID = bought.ID }
+	lost, moved := s.admin.Add(asset.Notecard, []byte("a"), inBought), s.admin.Add(asset.Notecard, []byte("b"), inBought)
+	packed := s.saveInventory(s.admin.ID, archive.IAROptions{Folder: "Bought"})
+	s.ok(s.admin.Try(func(e inventory.Editor) error {
+		_, err := e.RemoveItem(t.Context(), lost.ID)
+		_, unmoved := e.MoveItem(t.Context(), moved.ID, sorted.ID, "")
+		return errors.Join(err, unmoved, e.MoveFolder(t.Context(), bought.ID, sorted.ID))
+	}))
+	verify.Equal(t, "the items added", s.loadInventory(packed, s.admin.ID, archive.IAROptions{}).Items, 1)
+	back, _ := s.admin.Item(lost.ID)
+	verify.Equal(t, "the folder of the lost one", back.FolderID, bought.ID)
+	verify.Equal(t, "those added to another folder", s.loadInventory(packed, s.admin.ID, archive.IAROptions{Folder: "Objects"}).Items, 0)
 }

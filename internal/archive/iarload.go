@@ -192,7 +192,7 @@ func (l *inventoryLoad) store(ctx context.Context) error {
 	if err := inBatches(ctx, l.Service, "Adding folders", l.paths, func(tx store.Tx, dir string) (err error) {
 		parent, node := path.Split(dir[:len(dir)-1])
 		name, id := parseNode(node)
-		l.folders[dir], err = inventory.Edit(tx, l.owner).RestoreFolder(ctx, l.folders[parent], id, name)
+		l.folders[dir], err = inventory.Edit(tx, l.owner).RestoreFolder(ctx, l.folders[parent], id, name, l.folders[inventoryPath].Type == inventory.Root)
 		l.renamed[id] = l.folders[dir].ID
 		return err
 	}); err != nil {

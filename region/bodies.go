@@ -44,6 +44,7 @@ func (tx *Tx) embody(meshes MeshSource) {
 	tx.events.ObjectRemoved.Listen((*Tx).clearSeats)
 	tx.events.ObjectChanged.Listen((*Tx).changeBody)
 	tx.events.ObjectSaving.Listen((*Tx).packDynamics)
+	tx.events.ObjectCopying.Listen((*Tx).packDynamics)
 	tx.events.Resting.Listen((*Tx).saveMovers)
 	tx.events.Entered.Listen((*Tx).rejoin)
 	tx.events.Left.Listen((*Tx).Release)

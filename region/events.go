@@ -40,9 +40,10 @@ type Events struct {
 	// Resting asks for all that is stored only now and then, since the region may be about to stop.
 	// Stopped is the last event of a region that ran.
 	Resting, Stopped Signal[struct{}]
-	// ObjectSaving is the moment to write scripts' states into an object, which is about to be copied.
-	ObjectSaving Signal[*prim.Object]
-	Touched      Signal[Touch]
+	// These are the moments to write scripts' states into an object, which is about to be stored, or
+	// else copied to go elsewhere.
+	ObjectSaving, ObjectCopying Signal[*prim.Object]
+	Touched                     Signal[Touch]
 
 	// Sat and Stood follow the change, on objects only.
 	Sat, Stood Signal[Seating]

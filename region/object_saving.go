@@ -58,8 +58,10 @@ func (u *unsaved) part(o, snapshot *prim.Object) {
 }
 
 // Snapshot returns a copy of an object, with its scripts' states, that any goroutine may have.
-func (tx *Tx) Snapshot(o *prim.Object) *prim.Object {
-	tx.events.ObjectSaving.raise(tx, o)
+func (tx *Tx) Snapshot(o *prim.Object) *prim.Object { return tx.snapshot(o, &tx.events.ObjectCopying) }
+
+func (tx *Tx) snapshot(o *prim.Object, purpose *Signal[*prim.Object]) *prim.Object {
+	purpose.raise(tx, o)
 	if o.Attachment.Worn {
 		o.Attachment.Offset = o.Position
 	}
@@ -73,7 +75,7 @@ func (tx *Tx) TakeObjectEdits() ObjectEdits {
 	edits := ObjectEdits{Worn: was.parted, Clearing: tx.scene.clearing}
 	for id := range was.roots {
 		if p := tx.Prim(id); p != nil && p.IsRoot() && !p.Object.Attachment.Worn && !p.Object.Is(prim.Temporary) {
-			edits.Changed = append(edits.Changed, tx.Snapshot(p.Object))
+			edits.Changed = append(edits.Changed, tx.snapshot(p.Object, &tx.events.ObjectSaving))
 		} else {
 			edits.Gone = append(edits.Gone, id)
 		}
@@ -83,7 +85,7 @@ func (tx *Tx) TakeObjectEdits() ObjectEdits {
 		if tx.Wearer(o).Departing() && aspects&PrimContents == 0 {
 			tx.scene.unsaved.note(o, aspects)
 		} else {
-			edits.Worn = append(edits.Worn, WornEdit{tx.Snapshot(o), aspects})
+			edits.Worn = append(edits.Worn, WornEdit{tx.snapshot(o, &tx.events.ObjectSaving), aspects})
 		}
 	}
 	return edits

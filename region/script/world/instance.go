@@ -30,7 +30,7 @@ type instance struct {
 	early          []script.Event // posted while it is loading
 
 	loading, ended, toldOfPace, toldOfCrowding bool
-	// dirty means that the item's state is out of date, and listed that it is among the unsaved.
+	// dirty means that the stored state is out of date, and listed that it is among the unsaved.
 	dirty, listed bool
 	afresh        bool // it was reset while it loaded
 	startedAt     int  // the tick
@@ -107,7 +107,9 @@ func (in *instance) launch(program *vm.Program, state *saved, err error, cause r
 	for _, event := range in.early {
 		in.script.Post(event)
 	}
-	in.early = nil
+	if in.early = nil; cause == region.Rezzed { // or loading would count its time in the inventory
+		in.Ran()
+	}
 	in.showHandlers(in.prim)
 }
 

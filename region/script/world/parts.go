@@ -76,7 +76,8 @@ func (s *Scripts) followObjects() {
 	on(s, &events.ObjectAdded, s.objectAdded)
 	on(s, &events.ObjectRemoved, s.objectRemoved)
 	on(s, &events.ObjectChanged, s.objectChanged)
-	on(s, &events.ObjectSaving, s.writeStates)
+	on(s, &events.ObjectSaving, func(o *prim.Object) { s.writeStates(o, (*instance).storeState) })
+	on(s, &events.ObjectCopying, func(o *prim.Object) { s.writeStates(o, (*instance).writeState) })
 	on(s, &events.Detaching, s.farewell)
 	on(s, &events.Resting, func(struct{}) {
 		for len(s.unsaved) > 0 {

@@ -80,7 +80,9 @@ func readOwnState(item *prim.Item) (*saved, error) {
 // restore trusts nothing in the state.
 func (in *instance) restore(state *saved, cause region.Cause) error {
 	if cause == region.Loaded && !state.At.IsZero() {
-		state.Script.Pass(in.engine.Now().Sub(state.At))
+		elapsed := in.engine.Now().Sub(state.At)
+		state.Script.Pass(elapsed)
+		state.World.Sensor.pass(elapsed)
 	}
 	if err := in.script.Restore(state.Script); err != nil {
 		return err
@@ -115,23 +117,31 @@ func (in *instance) restore(state *saved, cause region.Cause) error {
 }
 
 // writeStates brings an object's items up to date with their scripts.
-func (s *Scripts) writeStates(o *prim.Object) {
+func (s *Scripts) writeStates(o *prim.Object, write func(*instance)) {
 	s.writeLinkData(o)
 	for _, p := range o.Prims {
 		for _, in := range s.in(p) {
 			if in.script != nil {
-				in.writeState()
+				write(in)
 			}
 		}
 	}
 }
 
-func (in *instance) writeState() {
-	if !in.dirty && !in.script.HasEvents() && len(in.Playing) == 0 {
-		return
+// storeState passes over a script that has not run, since loading makes up the time that has passed.
+func (in *instance) storeState() {
+	if in.dirty || in.script.HasEvents() || len(in.Playing) > 0 {
+		in.writeState()
+		in.dirty = false
 	}
+}
+
+func (in *instance) writeState() {
 	began := time.Now()
 	in.stillPlaying()
+	if in.Sensor != nil {
+		in.Sensor.Left = max(in.Sensor.alarm.Left(), 1)
+	}
 	kept := in.memory
 	kept.Grant.Seal = in.services.seal(in.source, in.owner(), in.Grant)
 	state, err := json.Marshal(saved{stateVersion, in.source, in.owner(), in.engine.Now(), in.start, in.script.Save(), kept, 0})
@@ -140,7 +150,7 @@ func (in *instance) writeState() {
 		return
 	}
 	item := in.item()
-	item.State, item.ForeignState, in.dirty = string(state), "", false
+	item.State, item.ForeignState = string(state), ""
 	in.script.Stored(len(state))
 	in.script.Charge(time.Since(began))
 }

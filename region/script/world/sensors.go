@@ -25,9 +25,17 @@ const (
 
 type sensor struct {
 	script.Sensor
+	// Left is the time until the next sweep as of the last save, or zero for a whole interval.
+	Left time.Duration `json:"left,omitempty"`
 
 	owner *instance
 	alarm *script.Alarm
+}
+
+func (s *sensor) pass(elapsed time.Duration) {
+	if s != nil && elapsed > 0 {
+		s.Left = max(cmp.Or(s.Left, s.Interval)-elapsed, 1)
+	}
 }
 
 func defineSensors(l functions) {
@@ -57,7 +65,7 @@ func (in *instance) setSensor(s *sensor) {
 	}
 	s.Name, s.Interval, s.owner = prim.Cut(s.Name, maxChatBytes), max(s.Interval, leastSweepGap), in
 	s.alarm = in.engine.NewAlarm(func() { in.sweeps = append(in.sweeps, s) })
-	s.alarm.Set(s.Interval)
+	s.alarm.Set(min(cmp.Or(s.Left, s.Interval), s.Interval))
 	in.Sensor = s
 }
 

@@ -57,6 +57,11 @@ func (s *Service) Administrator(ctx context.Context) (Account, error) {
 	return one(s.all(ctx, "WHERE admin ORDER BY created_at, name_key LIMIT 1"))
 }
 
+// Administrators returns those who are not banned.
+func (s *Service) Administrators(ctx context.Context) ([]uuid.UUID, error) {
+	return store.GetAll(ctx, s.db, store.One[uuid.UUID], "SELECT id FROM accounts WHERE admin AND NOT banned")
+}
+
 // List returns every resident, by name.
 func (s *Service) List(ctx context.Context) ([]Account, error) {
 	return s.all(ctx, "ORDER BY name_key")

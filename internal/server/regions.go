@@ -9,9 +9,18 @@ import (
 
 // loadRegion builds a region from what is stored of it.
 func (s *Server) loadRegion(ctx context.Context, info atlas.Region) (*region.Region, error) {
+	admins, err := s.Grid.Accounts.Administrators(ctx)
+	if err != nil {
+		return nil, err
+	}
 	r, err := s.Grid.Estates.Wake(ctx, region.Config{Info: info, Meshes: s.readMesh, Metrics: s.regionMetrics})
 	if err != nil {
 		return nil, err
 	}
+	r.Do(func(tx *region.Tx) {
+		for _, id := range admins {
+			tx.NoteAdministrator(id)
+		}
+	})
 	return r, s.building.Open(ctx, r)
 }

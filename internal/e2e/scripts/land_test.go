@@ -6,11 +6,14 @@ import (
 	"math"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -99,5 +102,19 @@ func TestViewersAreToldOfTheWindThatScriptsFeel(t *testing.T) {
 		// A level patch is at the middle of its range, which follows its least value.
 		east := math.Float32frombits(binary.LittleEndian.Uint32(data[5:])) + float32(binary.LittleEndian.Uint16(data[9:]))/2
 		verify.Equal(t, "the difference", u.tells(`vector wind = llWind(ZERO_VECTOR);`, fmt.Sprintf("[llRound(1000 * (wind.x - %f))]", east)), "0")
+	})
+}
+
+func TestAnAdministratorsObjectsKeepTheirRightsWhileTheyAreAway(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		second := account.Application{First: "Second", Last: "Admin", Password: servertest.Password, Admin: true}
+		u := scripter{g.Login(verify.Sure(g.Grid.Grid.Accounts.Create(t.Context(), second)))}
+		u.run(`default { state_entry() { llListen(5, "", "", ""); } listen(integer channel, string name, key id, string text) {
+			llRezObject("Object", llGetPos() + <0, 0, 1>, ZERO_VECTOR, ZERO_ROTATION, 0); } object_rez(key id) { llSay(0, "is made"); } }`, u.take(u.Build(u.beside())))
+		owner := u.returnsAfter(g, 2*time.Minute)
+		owner.Send(&msg.ParcelSetOtherCleanTime{ParcelData: msg.ParcelSetOtherCleanTimeParcelData{LocalID: 1, OtherCleanTime: 1}})
+		time.Sleep(2 * time.Minute)
+		verify.Equal(t, "what it says", owner.asks("rez", "is "), "made")
 	})
 }

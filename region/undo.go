@@ -27,13 +27,18 @@ func (tx *Tx) retrace(who uuid.UUID, o *prim.Object, from, to *placements) error
 	if !found || step.worn != now.worn || !slices.EqualFunc(step.parts, now.parts, func(a, b partPlacement) bool { return a.id == b.id }) {
 		return nil // there is none, or the object has since been relinked
 	}
+	for i, part := range step.parts {
+		if part.untouched { // and so it stays as a script or another builder has left it
+			step.parts[i] = now.parts[i]
+		}
+	}
 	if err := tx.mayMoveTo(who, o, step.position); err != nil {
 		return err
 	}
 	if err := MayModify(tx.Actor(who), o); err != nil && !slices.Equal(step.parts, now.parts) {
 		return err
 	}
-	to.push(now)
+	to.push(now.leadingTo(step))
 	o.Position, o.Rotation = step.position, step.rotation
 	for i, p := range o.Prims {
 		p.Offset, p.Rotation, p.Scale = step.parts[i].offset, step.parts[i].rotation, step.parts[i].scale
@@ -54,14 +59,23 @@ type partPlacement struct {
 	id            uuid.UUID
 	offset, scale mgl32.Vec3
 	rotation      mgl32.Quat
+	untouched     bool // by the step that came after
 }
 
 func placementOf(o *prim.Object) placement {
 	parts := make([]partPlacement, len(o.Prims))
 	for i, p := range o.Prims {
-		parts[i] = partPlacement{p.ID, p.Offset, p.Scale, p.Rotation}
+		parts[i] = partPlacement{p.ID, p.Offset, p.Scale, p.Rotation, false}
 	}
 	return placement{o.Position, o.Rotation, o.Attachment.Worn, parts}
+}
+
+// leadingTo marks the parts that are the same in the next placement.
+func (p placement) leadingTo(next placement) placement {
+	for i := range p.parts {
+		p.parts[i].untouched = p.parts[i] == next.parts[i]
+	}
+	return p
 }
 
 type placements struct {

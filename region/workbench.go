@@ -99,18 +99,21 @@ type Transform struct {
 // Transform applies the transforms that someone may make, as one step for each object, and
 // returns the first refusal.
 func (tx *Tx) Transform(who uuid.UUID, transforms []Transform) (refusal error) {
-	bench, begun := tx.workbench(who), map[*prim.Object]bool{}
+	var begun []*prim.Object
+	bench, before := tx.workbench(who), map[*prim.Object]placement{}
 	for _, t := range transforms {
 		o := t.Prim.Object
 		if err := tx.mayTransform(who, t); err != nil {
 			refusal = cmp.Or(refusal, err)
 			continue
 		}
-		if !begun[o] {
-			begun[o], bench.redo = true, placements{}
-			bench.undo.push(placementOf(o))
+		if _, noted := before[o]; !noted {
+			begun, before[o], bench.redo = append(begun, o), placementOf(o), placements{}
 		}
 		tx.transform(t)
+	}
+	for _, o := range begun {
+		bench.undo.push(before[o].leadingTo(placementOf(o)))
 	}
 	return refusal
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
+	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
 )
@@ -90,5 +92,27 @@ func TestScriptInfoListsWhatOneOwnsOrMayReturn(t *testing.T) {
 		if point := llsd.AsMap(reply.Array("attachments").At(0)); point.Text("location") != "ATTACH_LHAND" || llsd.AsMap(point.Array("objects").At(0)).UUID("id") != worn.FullID {
 			t.Errorf("the worn scripts are %v", reply)
 		}
+	})
+}
+
+func TestUndoingAMoveLeavesWhatOthersHaveChangedSince(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u, grown := g.Login(g.Admin), mgl32.Vec3{2, 2, 2}
+		root, child := u.Build(site), u.Build(site.Add(mgl32.Vec3{0, 2, 0}))
+		u.Link(root, child)
+		higher := root.Position.Add(mgl32.Vec3{0, 0, 1})
+		u.Send(&msg.ObjectPosition{ObjectData: []msg.ObjectPositionObjectData{{ObjectLocalID: root.ID, Position: higher}}})
+		u.Sees(root.FullID, at(higher))
+		g.InRegion(g.Home, func(tx *region.Tx) error {
+			tx.Prim(child.FullID).Scale = grown
+			return nil
+		})
+		u.Send(&msg.Undo{ObjectData: []msg.UndoObjectData{{ObjectID: root.FullID}}})
+		u.Sees(root.FullID, at(root.Position))
+		g.InRegion(g.Home, func(tx *region.Tx) error {
+			verify.Equal(t, "the child's size", tx.Prim(child.FullID).Scale, grown)
+			return nil
+		})
 	})
 }

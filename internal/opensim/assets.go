@@ -25,7 +25,7 @@ func (im *importer) checkAssets(ctx context.Context) error {
 	const sampled = 100
 	sample, err := im.rows(ctx, "fsassets", fmt.Sprint("LIMIT ", sampled))
 	for _, r := range sample {
-		if _, err := im.source.readStored(r.text("hash")); !errors.Is(err, errNoFile) {
+		if _, err := im.source.readStored(r.text("hash"), false); !errors.Is(err, errNoFile) {
 			return nil
 		}
 	}
@@ -148,7 +148,7 @@ func (im *importer) readAsset(ctx context.Context, t assetTable, r record) (_ as
 	case r.integer("size") > asset.MaxSize:
 		flaw = errors.New("it is over 64 MiB")
 	case t.table == "fsassets":
-		if a.Data, flaw = im.source.readStored(r.text("hash")); errors.Is(flaw, os.ErrPermission) {
+		if a.Data, flaw = im.source.readStored(r.text("hash"), a.Type == asset.Object); errors.Is(flaw, os.ErrPermission) {
 			return a, flaw
 		}
 	default:
@@ -163,7 +163,8 @@ func (im *importer) readAsset(ctx context.Context, t assetTable, r record) (_ as
 }
 
 // readStored looks for a file of FSAssets in the usual layout, in OSgrid's, and in the spool.
-func (s *Source) readStored(hash string) ([]byte, error) {
+// OpenSimulator rewrites an object after it has taken its hash, so the two need not agree.
+func (s *Source) readStored(hash string, isObject bool) ([]byte, error) {
 	sum, err := hex.DecodeString(hash)
 	if err != nil || len(sum) != sha256.Size {
 		return nil, errors.New("its hash is damaged")
@@ -174,7 +175,7 @@ func (s *Source) readStored(hash string) ([]byte, error) {
 			data, err := readFile(filepath.Join(dir, name), asset.MaxSize)
 			if errors.Is(err, os.ErrNotExist) {
 				continue
-			} else if err == nil && sha256.Sum256(data) != [sha256.Size]byte(sum) {
+			} else if err == nil && !isObject && sha256.Sum256(data) != [sha256.Size]byte(sum) {
 				return nil, errors.New("its file is damaged")
 			}
 			return data, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -63,6 +64,10 @@ func (b *belongings) bringFolders(ctx context.Context) error {
 	}, "inventoryfolders", "WHERE agentID = ?", b.key); err != nil {
 		return err
 	}
+	kept, err := b.keptHere(ctx)
+	if err != nil {
+		return err
+	}
 	return b.write(ctx, func(tx store.Tx) (err error) {
 		if done, err := (mark{"resident", b.owner.ID}).isSet(ctx, tx); done || err != nil {
 			return errors.Join(err, errors.New("another import is running"))
@@ -72,8 +77,37 @@ func (b *belongings) bringFolders(ctx context.Context) error {
 		for _, f := range strays {
 			b.remark("Folders that had no place, and are now in Lost And Found", f.Name)
 		}
+		for _, item := range kept {
+			if err == nil {
+				err = b.addStray(ctx, inventory.Edit(tx, b.owner.ID), item)
+			}
+		}
 		return err
 	})
+}
+
+// keptHere returns what this grid has for the owner and the source lacks, such as what was returned to them as a visitor.
+func (b *belongings) keptHere(ctx context.Context) ([]inventory.Item, error) {
+	tree, err := store.Get(ctx, b.grid.DB, func(q store.Querier) (inventory.Tree, error) { return inventory.Read(q, b.owner.ID).Tree(ctx) })
+	here := slices.DeleteFunc(tree.Items, func(i inventory.Item) bool { return !i.HasAsset() || asset.IsBuiltIn(i.AssetID) })
+	if err != nil || len(here) == 0 {
+		return nil, err
+	}
+	inSource := map[uuid.UUID]bool{}
+	err = b.holders["inventoryitems"].each(ctx, func(r record) error {
+		inSource[r.id("assetid")] = true
+		return nil
+	}, "inventoryitems", "WHERE avatarID = ?", b.key)
+	return slices.DeleteFunc(here, func(i inventory.Item) bool { return inSource[i.AssetID] }), err
+}
+
+func (b *belongings) addStray(ctx context.Context, edit inventory.Editor, item inventory.Item) error {
+	lost, err := edit.SystemFolder(ctx, inventory.LostAndFound)
+	if item.ID, item.FolderID = uuid.Nil, lost.ID; err == nil {
+		_, err = edit.AddItem(ctx, item)
+	}
+	b.remark("Items that this grid was keeping for a visitor, and are now in Lost And Found", item.Name)
+	return err
 }
 
 func (b *belongings) remark(what, name string) { b.note(what, "%q of %q", name, b.owner.Name()) }

@@ -3,6 +3,7 @@ package imports_test
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,10 +19,12 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
@@ -328,4 +331,35 @@ func BenchmarkImport(b *testing.B) {
 		_, _, err := bring(b.Context(), e2e.Start(b), places, nil)
 		verify.OK(b, err)
 	}
+}
+
+func TestWhatWasKeptForAVisitorSurvivesTheirImport(t *testing.T) {
+	t.Parallel()
+	g := e2e.Start(t)
+	house := asset.Asset{ID: uuid.New(), Type: asset.Object, Data: fmt.Appendf(nil, hatXML, ann)}
+	verify.OK(t, g.Grid.Grid.Assets.Put(t.Context(), house))
+	verify.OK(t, g.Grid.Grid.Inventory.Edit(t.Context(), ann, func(e inventory.Editor) (err error) {
+		if _, err = e.Replace(t.Context(), inventory.Tree{}); err == nil {
+			_, err = e.AddItem(t.Context(), inventory.NewItem(ann, asset.Object, house.ID, "Returned house"))
+		}
+		return err
+	}))
+	_, log, err := bring(t.Context(), g, sample(t, false).store(), nil)
+	verify.OK(t, err)
+	lost := inventorytest.Owner{ID: ann, T: t, DB: g.Grid.Grid.DB}.System(inventory.LostAndFound).Items
+	if !slices.ContainsFunc(lost, func(i inventory.Item) bool { return i.AssetID == house.ID }) || !strings.Contains(log, "Returned house") {
+		t.Errorf("Lost And Found has %v, and the log:\n%s", lost, log)
+	}
+}
+
+// FSAssets takes an object's hash, and then stores it with a NUL at its end.
+func TestAnUploadedModelComesFromFSAssets(t *testing.T) {
+	t.Parallel()
+	s, g, data := sample(t, false), e2e.Start(t), fmt.Appendf(nil, hatXML, ann)
+	hash := fmt.Sprintf("%X", sha256.Sum256(data))
+	s.add("fsassets", row{"id": idOf("model"), "name": "Model", "type": 6, "asset_flags": 0, "hash": hash})
+	s.writeFile(filepath.Join("fsassets/data", hash[:2], hash[2:4], hash[4:6], hash[6:10], hash+".gz"), zipped(append(data, 0)))
+	_, _, err := bring(t.Context(), g, s.store(), nil)
+	verify.OK(t, err)
+	verify.Must(g.Grid.Grid.Assets.Get(t.Context(), idOf("model")))(t)
 }

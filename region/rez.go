@@ -2,7 +2,9 @@ package region
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
@@ -45,6 +47,15 @@ func (tx *Tx) Rez(objects ...*prim.Object) error {
 		tx.AddObject(o, Rezzed)
 	}
 	return nil
+}
+
+// Spilling returns the objects of a bundle that would stand on land closed to their owner, if its middle is open.
+func (tx *Tx) Spilling(bundle []*prim.Object) []*prim.Object {
+	open := func(at mgl32.Vec3) bool { return tx.Land().MayBuild(tx.OwnerOf(bundle[0]), tx.Confine(at)) == nil }
+	if len(bundle) == 1 || !open(prim.BoundsOf(bundle).Centre()) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(bundle), func(o *prim.Object) bool { return open(o.Position) })
 }
 
 // MayRez says why someone cannot have more objects where these are. If they can, it counts

@@ -13,8 +13,9 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
-// maxBundle is the most prims and contents that are packed into one item, unless one object has more.
-const maxBundle = 4096
+// maxBundle is the most prims and contents that are packed into one item, unless one object has
+// more. What someone did not take themselves must fit in a guest's budget, or they might never unpack it.
+const maxBundle, maxReturned = 4096, 1024
 
 // A Removal is a way of getting objects into an inventory.
 type Removal uint8
@@ -115,7 +116,11 @@ func (s *Service) derez(ctx context.Context, r *region.Region, remove bool, take
 				taken[i].PassTo(cmp.Or(taker, rights.LastOwnerID, rights.CreatorID))
 			}
 		}
-		for _, bundle := range bundles(taken) {
+		limit := maxBundle
+		if remove && taker == uuid.Nil {
+			limit = maxReturned
+		}
+		for _, bundle := range bundles(taken, limit) {
 			if err := t.deliver(bundle, to); err != nil {
 				return err
 			}
@@ -125,13 +130,13 @@ func (s *Service) derez(ctx context.Context, r *region.Region, remove bool, take
 }
 
 // bundles groups objects by owner, keeping their order.
-func bundles(objects []*prim.Object) (all [][]*prim.Object) {
+func bundles(objects []*prim.Object, limit int) (all [][]*prim.Object) {
 	type filling struct{ index, size int }
 	open := map[uuid.UUID]filling{}
 	for _, o := range objects {
 		bundle, begun := open[o.Owner()]
 		size := len(o.Prims) + o.Items()
-		if !begun || bundle.size+size > maxBundle {
+		if !begun || bundle.size+size > limit {
 			bundle, all = filling{index: len(all)}, append(all, nil)
 		}
 		all[bundle.index], open[o.Owner()] = append(all[bundle.index], o), filling{bundle.index, bundle.size + size}
@@ -153,19 +158,21 @@ func (t *trade) deliver(objects []*prim.Object, to destination) error {
 	if err != nil {
 		return err
 	}
-	item.FolderID = folder.ID
+	if item.FolderID = folder.ID; kind == inventory.LostAndFound {
+		t.change.Returned = append(t.change.Returned, Returned{owner, item.Name, len(objects), t.region.Info()})
+	}
 	_, err = t.add(item)
 	return err
 }
 
-// systemFolder makes an inventory for an owner who has none here, as after a region was imported,
+// systemFolder makes a visitor's inventory for an owner who has none here, as after a region was imported,
 // so that what is theirs is kept.
 func (t *trade) systemFolder(owner uuid.UUID, kind inventory.FolderType) (inventory.Folder, error) {
 	folder, err := t.inventory(owner).SystemFolder(t.ctx, kind)
 	if !errors.Is(err, inventory.ErrNoFolder) {
 		return folder, err
 	}
-	if err := inventory.Furnish(t.ctx, t.tx, owner); err != nil {
+	if _, err := t.inventory(owner).Replace(t.ctx, inventory.Tree{}); err != nil {
 		return folder, err
 	}
 	return t.inventory(owner).SystemFolder(t.ctx, kind)

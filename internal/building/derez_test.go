@@ -16,5 +16,5 @@ func TestANewItemBeginsPast4096PrimsAndItems(t *testing.T) {
 	chest.Root().Contents = make([]prim.Item, 1023)
 	objects := append(slices.Repeat([]*prim.Object{chest}, 4), prim.NewObject(chest.Owner(), prim.Box, mgl32.Vec3{}))
 	verify.Equal(t, "items for 4,096", len(bundles(objects[:4])), 1)
-	verify.Equal(t, "items for one more", len(bundles(objects)), 2)
+	verify.Equal(t, "items for one more", len(bundles(objects, maxBundle)), 2)
 }

@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/edition"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -28,12 +30,23 @@ type Service struct {
 	tell   func(Change)
 	// Copies limits the assets that people make without an upload: copies and materials.
 	Copies upload.Allowance
+	// securing has the ids of the assets that are being fetched for visitors' objects.
+	securing sync.Map
 }
 
 // A Change is what one commit did to inventories.
 type Change struct {
 	Folders        []inventory.Folder
 	Added, Removed []inventory.Item // an item that changed counts as added
+	Returned       []Returned
+}
+
+// Returned describes an item that was added to someone's Lost And Found.
+type Returned struct {
+	Owner   uuid.UUID
+	Name    string
+	Objects int
+	From    atlas.Region
 }
 
 // NewService returns a service that calls tell after each commit that changed an inventory. Tell
@@ -74,6 +87,7 @@ func (s *Service) keep(tx *region.Tx) region.Write {
 	if edits.Empty() {
 		return nil
 	}
+	s.secureVisitorsWork(tx, edits.Changed)
 	return func(ctx context.Context) error {
 		return s.commit(ctx, r, func(t *trade) error {
 			if err := t.store(edits); !errors.Is(err, errCleared) {

@@ -2,11 +2,15 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/time/rate"
 
 	"github.com/skerry-grid/skerry/caps"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/region"
@@ -56,4 +60,20 @@ func (s *Server) showTrade(change building.Change) {
 			viewer.SendItemsGone(item.ID)
 		}
 	}
+	for _, r := range change.Returned {
+		s.tellOfReturn(r)
+	}
+}
+
+// tellOfReturn tells each owner once a minute at most, which leaves room in their offline box.
+func (s *Server) tellOfReturn(r building.Returned) {
+	if !s.returnsTold.Take(r.Owner, allowance.Rate{PerSecond: rate.Every(time.Minute), Burst: 1}, time.Now(), 1) {
+		return
+	}
+	text := fmt.Sprintf("Your object %q was returned from %s to your Lost And Found folder.", r.Name, r.From.Name)
+	if r.Objects > 1 {
+		text = fmt.Sprintf("%d of your objects were returned from %s to your Lost And Found folder, as the one item %q.", r.Objects, r.From.Name, r.Name)
+	}
+	message := session.ObjectMessage(world.Speaker{ID: r.From.ID, Name: r.From.Name}, r.From, r.Owner, text)
+	s.background.Go(func() { s.post.SendFromObject(s.life, r.Owner, message) })
 }

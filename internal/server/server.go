@@ -9,10 +9,12 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/hypergrid"
+	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/backup"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/cluster"
@@ -71,6 +73,7 @@ type Server struct {
 	building      *building.Service
 	groups        *desk.Desk
 	post          *social.Post
+	returnsTold   allowance.Table[uuid.UUID] // by owner
 	friends       *social.Friends
 	chats         *social.Chats
 

@@ -64,6 +64,15 @@ func (s *Session) placer(want msg.RezObjectRezData, group uuid.UUID) building.Pl
 	return func(tx *region.Tx, objects []*prim.Object) error {
 		tx.SetDown(region.Aim{From: want.RayStart, To: want.RayEnd, Target: want.RayTargetID, Exact: want.BypassRaycast != 0}, objects...)
 		s.setToGroup(group, objects...)
+		if spilling := tx.Spilling(objects); len(spilling) > 0 && s.spilt != objects[0].FromItem {
+			s.spilt = objects[0].FromItem
+			return agent.Refusal("Some of those objects would stand where you may not build. If you rez them again and that is still so, those will be put in the middle.")
+		} else if len(spilling) > 0 {
+			middle := prim.BoundsOf(objects).Centre()
+			for _, o := range spilling {
+				o.Position[0], o.Position[1] = middle[0], middle[1]
+			}
+		}
 		err := tx.Rez(objects...)
 		if err == nil && want.RezSelected {
 			s.showSelected(objects...)

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/google/uuid"
+
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/llsd"
@@ -73,6 +75,7 @@ type Session struct {
 	dialogs   []openDialog // that scripts have shown
 	admitted  *land.Land   // the land whose estate last decided whether it may look in
 	cameBy    travel.Means
+	spilt     uuid.UUID      // the last bundle that did not fit where it was rezzed
 	welcome   *lludp.Receipt // of the message that told of the latest arrival
 	warned    time.Time      // when it was last shown a refusal that repeats
 	surveys   *rate.Limiter  // of questions about parcels

@@ -1,7 +1,9 @@
 package building
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -130,5 +132,25 @@ func TestNothingIsLostInARegionThatACommandRemoves(t *testing.T) {
 		verify.Equal(t, "whether the item is kept", kept, true)
 		verify.Equal(t, "the regions in view", len(u.Regions()), 1)
 		verify.Equal(t, "whether East runs", g.Host.Awake(east.ID) != nil, false)
+	})
+}
+
+func TestAReturnIsToldAndItsBundleCanBeRezzedOnASmallParcel(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		admin, bob := g.Login(g.Admin), g.Join("Bob Birch")
+		verify.Sure(g.Grid.Grid.Estates.Apply(t.Context(), g.Host.Session(admin.ID).Region(), g.Admin.Identity, func(d land.Draft) error {
+			return errors.Join(d.Divide(land.Rect{West: 112, South: 112, East: 144, North: 144}), d.Assign(2, land.Title{Owner: bob.ID}))
+		}))
+		west, east := prim.NewObject(bob.ID, prim.Box, mgl32.Vec3{100, 128, 30}), prim.NewObject(bob.ID, prim.Box, mgl32.Vec3{156, 128, 30})
+		place(g, west, east)
+		admin.Send(e2e.Derezzing(e2e.Return, admin.Sees(west.ID(), nil), admin.Sees(east.ID(), nil)))
+		rez := viewer.Rezzing(e2e.Await[*msg.UpdateCreateInventoryItem](bob, nil).InventoryData[0].ItemID, mgl32.Vec3{128, 128, 30})
+		if told := e2e.Await[*msg.ImprovedInstantMessage](bob, nil).MessageBlock.Message; !strings.Contains(told, "2 of your objects were returned from Home") {
+			t.Errorf("he is told %q", told)
+		}
+		refused(bob, rez, "would stand where you may not build")
+		bob.Send(rez)
+		bob.Eventually("both are there", func() bool { return len(world(g)) == 2 })
 	})
 }

@@ -94,23 +94,25 @@ func (l *luggage) sendItem(ctx context.Context, item inventory.Item, root invent
 		return err
 	}); err != nil {
 		return err
-	} else if !passes {
-		l.tellStaying(item, "its maker has not allowed it to be exported")
-		return nil
 	}
 	_, known := l.atHome[item.ID]
+	asItCame := known && l.courier.isPromised(item.AssetID) // the home has that asset, whoever made it
+	if !passes && !asItCame {
+		l.holdBack(item, "its maker has not allowed it to be exported")
+		return nil
+	}
 	method := "ADDITEM"
 	if known {
 		method = "UPDATEITEM"
 	}
 	atHome, err := item, error(nil)
 	if item.HasAsset() {
-		if atHome.AssetID, err = l.courier.idAtHome(ctx, item.AssetID); err == nil && atHome.AssetID == item.AssetID {
+		if atHome.AssetID, err = l.courier.idAtHome(ctx, item.AssetID); err == nil && atHome.AssetID == item.AssetID && passes {
 			err = l.courier.push(ctx, item)
 		}
 	}
 	if errors.Is(err, errWithheld) { // the home would have an item with nothing in it
-		l.tellStaying(item, "this grid lets no such things leave")
+		l.holdBack(item, "this grid lets no such things leave")
 		return nil
 	} else if err == nil {
 		fields := wire.ItemFields(atHome, creator)
@@ -127,6 +129,17 @@ func (l *luggage) sendItem(ctx context.Context, item inventory.Item, root invent
 		l.atHome[item.ID] = itemDigest(item)
 	}
 	return err
+}
+
+// holdBack keeps here an item that may not leave. If it cannot be copied and the home has it too, the
+// change is dropped instead, or there would be two.
+func (l *luggage) holdBack(item inventory.Item, why string) {
+	if !l.atHome[item.ID].NoCopy {
+		l.tellStaying(item, why)
+		return
+	}
+	l.atHome[item.ID] = itemDigest(item)
+	l.tellOnce(item.ID, "Changes to "+item.Name+" last only for this visit, since "+why+".")
 }
 
 func (l *luggage) tellStaying(item inventory.Item, why string) {

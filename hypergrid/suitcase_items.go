@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/hypergrid/wire"
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
 )
@@ -28,7 +29,7 @@ func (r repacking) putItem(ctx context.Context, form url.Values) error {
 	case folder.Type == inventory.CurrentOutfit:
 		return errNotAllowed
 	}
-	old, err := r.packed(ctx, item.ID)
+	old, err := r.movableItem(ctx, item.ID)
 	switch {
 	case err == nil:
 		err = r.replace(ctx, old, item)
@@ -38,7 +39,8 @@ func (r repacking) putItem(ctx context.Context, form url.Values) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(r.from.markUnproven(ctx, r.tx, item.ID, r.unproven), r.service.noteCreator(ctx, r.tx, item.Permissions.CreatorID, creatorData))
+	return errors.Join(r.noteMove(ctx, item.ID, folder), r.from.markUnproven(ctx, r.tx, item.ID, r.unproven),
+		r.service.noteCreator(ctx, r.tx, item.Permissions.CreatorID, creatorData))
 }
 
 // assetOf says what the asset id of an item from abroad means here.
@@ -89,6 +91,10 @@ func (r repacking) replace(ctx context.Context, old, item inventory.Item) error 
 		edited.AssetID, err = r.assetOf(ctx, item)
 	}
 	if err == nil && edited.AssetID != old.AssetID {
+		if p := &edited.Permissions; old.AssetType == asset.Object { // its rights are those of what it now holds
+			p.Base, p.Owner = p.Base&^permission.Full|item.Permissions.Base&permission.Full, p.Owner&^permission.Full|item.Permissions.Owner&permission.Full
+			p.Masks = p.Normal()
+		}
 		err = r.keepEarlier(ctx, old)
 	}
 	if err == nil {

@@ -112,7 +112,7 @@ func (r repacking) addFolder(ctx context.Context, form url.Values) error {
 }
 
 func (r repacking) updateFolder(ctx context.Context, form url.Values) error {
-	folder, err := r.inside(ctx, agent.ParseID(form.Get("ID")))
+	folder, err := r.movableFolder(ctx, agent.ParseID(form.Get("ID")))
 	if err != nil {
 		return err
 	}
@@ -125,25 +125,31 @@ func (r repacking) moveFolder(ctx context.Context, form url.Values) error {
 }
 
 func (r repacking) moveFolderTo(ctx context.Context, id, parent uuid.UUID) error {
-	_, err := r.inside(ctx, id)
+	if _, err := r.movableFolder(ctx, id); err != nil {
+		return err
+	}
+	to, err := r.insideOr(ctx, parent, inventory.Trash)
 	if err == nil {
-		_, err = r.insideOr(ctx, parent, inventory.Trash)
+		err = r.edit.MoveFolder(ctx, id, parent)
 	}
 	if err != nil {
 		return err
 	}
-	return r.edit.MoveFolder(ctx, id, parent)
+	return r.noteMove(ctx, id, to)
 }
 
 func (r repacking) moveItemTo(ctx context.Context, id, folder uuid.UUID) error {
-	_, err := r.packed(ctx, id)
-	if err == nil {
-		_, err = r.insideOr(ctx, folder, inventory.Trash)
+	if _, err := r.movableItem(ctx, id); err != nil {
+		return err
 	}
+	to, err := r.insideOr(ctx, folder, inventory.Trash)
 	if err == nil {
 		_, err = r.edit.MoveItem(ctx, id, folder, "")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.noteMove(ctx, id, to)
 }
 
 func (r repacking) moveItems(ctx context.Context, form url.Values) error {

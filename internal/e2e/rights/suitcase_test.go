@@ -1,6 +1,10 @@
 package rights_test
 
-import "github.com/google/uuid"
+import (
+	"github.com/google/uuid"
+
+	"github.com/skerry-grid/skerry/internal/inventory"
+)
 
 // Each method is aimed at what is in the owner's suitcase, and then at what is not.
 
@@ -13,6 +17,9 @@ func newShelf(s *scene) uuid.UUID {
 }
 
 var shelf, secondShelf = fresh(newShelf), fresh(newShelf)
+
+// binned was put in the trash at home.
+var binned = fresh(func(s *scene) uuid.UUID { return s.writeNote(s.owner.Login.Folder(int(inventory.Trash))).ItemID })
 
 func folderRecord(id, parent value) fields {
 	return fields{"ID": id, "ParentID": parent, "Owner": ownerID, "Name": novel, "Type": -1, "Version": 1}
@@ -73,6 +80,7 @@ var suitcaseRows = []row{
 	{"xinventory MOVEITEMS", owner, fields{"IDLIST[]": packedItem, "DESTLIST[]": shelf}, changed},
 	{"xinventory MOVEITEMS", nobody, fields{"IDLIST[]": note, "DESTLIST[]": suitcase}, changed},
 	{"xinventory MOVEITEMS", nobody, fields{"IDLIST[]": packedItem, "DESTLIST[]": folder}, changed},
+	{"xinventory MOVEITEMS", nobody, fields{"IDLIST[]": binned, "DESTLIST[]": suitcase}, changed},
 	{"xinventory DELETEITEMS", owner, fields{"ITEMS[]": packedItem}, changed},
 	{"xinventory DELETEITEMS", nobody, fields{"ITEMS[]": note}, changed},
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
@@ -20,7 +21,9 @@ import (
 func FuzzLand(f *testing.F) {
 	owner := agent.Identity{ID: uuid.New()}
 	fresh := land.New(atlas.Region{Name: "Home", Size: 256, Owner: owner.ID})
-	settings, _ := xml.Marshal(SettingsOf(fresh.Estate))
+	estate := fresh.Estate
+	estate.Telehub = land.Telehub{Object: uuid.New(), Spawns: []mgl32.Vec3{{1, 2, 3}}}
+	settings, _ := xml.Marshal(SettingsOf(estate))
 	f.Add(settings)
 	f.Add([]byte(`<LandData><Name>a</Name><Bitmap>//8=</Bitmap><Flags>4</Flags><SalePrice>5</SalePrice><LandingType>1</LandingType>
 		<UserLocation>1,5, 2, 3</UserLocation><UserLookAt>1,0,0</UserLookAt><MusicURL>x:y</MusicURL><MediaURL>http://a.example</MediaURL>

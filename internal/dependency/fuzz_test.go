@@ -18,6 +18,7 @@ func FuzzNotecardNeeds(f *testing.F) {
 	own, secret := uuid.UUID{1}, uuid.UUID{2}.String()
 	f.Add("Home", "near "+secret, "asset_id\t"+secret)
 	f.Add("asset_id "+secret, "\n\t\tasset_id\t"+secret, "\nText length 1\n")
+	f.Add("Looks", "", "<llsd><map><key>te8</key><binary>AQIDBAUGBwgJCgsMDQ4PEAA=</binary></map></llsd>")
 	f.Fuzz(func(t *testing.T, name, description, text string) {
 		item := inventory.NewItem(uuid.UUID{3}, asset.Script, own, name)
 		item.Description = description

@@ -56,6 +56,9 @@ func TestAnyTextIsStoredFoundAndCopied(t *testing.T) {
 	verify.OK(t, db.Exec(ctx, "UPDATE introductions SET session_id = $1", odd))
 	found := verify.Must(store.GetOne[int](ctx, db, "SELECT expires_at FROM introductions WHERE service_key = $1 AND session_id = $2", odd, named(odd)))(t)
 	verify.Equal(t, "the row", found, 7)
+	if text := verify.Must(store.GetOne[string](ctx, db, "SELECT service_key FROM introductions"))(t); text != odd && text != "a\uFFFDb\uFFFDc" {
+		t.Errorf("it reads %q", text)
+	}
 }
 
 func TestDatabaseErrorsAreCounted(t *testing.T) {

@@ -2,6 +2,7 @@ package rights_test
 
 import (
 	"cmp"
+	"hash/crc32"
 	"math"
 	"net/http"
 	"net/url"
@@ -33,13 +34,15 @@ var (
 	inForm   = regexp.MustCompile(`[/=]([^/?&]*)`)
 	inXML    = regexp.MustCompile(`<(?:string|integer|int|real|uuid|boolean)>([^<]*)</`)
 	inObject = regexp.MustCompile(`":("[^"]*"|[^"{\[,}]+)`)
+
+	memberName = regexp.MustCompile(`<(name|key)>[^<]*`)
 )
 
 // A spoiler sends a request once for each of its fields, with nonsense in that one alone. The
 // request is otherwise well formed, and so reaches code that arbitrary bytes do not.
 type spoiler struct {
 	*scene
-	turn int
+	round, turn int
 }
 
 func next[T any](p *spoiler, from []T) T {
@@ -113,6 +116,9 @@ func (p *spoiler) variants(document string) (all []string) {
 	}
 	for _, at := range values.FindAllStringSubmatchIndex(document, -1) {
 		text := write(next(p, nonsenseTexts))
+		if names := memberName.FindAllString(document[:at[0]], -1); names != nil { // a map's members come in any order
+			text = nonsenseTexts[(int(crc32.ChecksumIEEE([]byte(names[len(names)-1]))>>1)+p.round)%len(nonsenseTexts)]
+		}
 		if strings.HasPrefix(document[at[2]:at[3]], `"`) {
 			text = `"` + text + `"`
 		}
@@ -163,12 +169,17 @@ func TestNonsenseInOneFieldOfEveryRequestBreaksNothing(t *testing.T) {
 }
 
 func (s *scene) spoilRow(r row, round int) {
-	if r.may&owner == 0 {
+	if r.may&users == 0 {
 		return
 	}
-	s.door, s.actor = r.fullDoor(), s.owner
+	s.door = r.fullDoor()
+	for _, u := range s.people { // the last has the most rights
+		if r.may&u.role != 0 {
+			s.actor = u
+		}
+	}
 	attempt, before, failures := r.ask.prepare(s), len(logged()), s.grid.Grid.Grid.DB.Failures()
-	s.spoiler = &spoiler{s, round}
+	s.spoiler = &spoiler{s, round, round}
 	attempt()
 	s.spoiler = nil
 	s.settle()

@@ -36,7 +36,12 @@ func (r repacking) movableItem(ctx context.Context, id uuid.UUID) (inventory.Ite
 	item, err := r.packed(ctx, id)
 	if !errors.Is(err, inventory.ErrNoItem) || item.ID != id {
 		return item, err
-	} else if discarded, failure := r.isDiscarded(ctx, id, item.FolderID); discarded || failure != nil {
+	}
+	movable, failure := r.isDiscarded(ctx, id, item.FolderID)
+	if movable {
+		movable, failure = r.passes(ctx, item)
+	}
+	if movable || failure != nil {
 		return item, failure
 	}
 	return item, err

@@ -26,23 +26,18 @@ type grounds struct {
 	walkers  []walker // by the avatar's Slot
 	strokes  map[uuid.UUID]*history
 	nextHunt time.Time
-	admins   map[uuid.UUID]bool // the grid's, whose things keep their rights while they are away
+	admins   []uuid.UUID // the grid's, whose things keep their rights while they are away
 }
 
 func (tx *Tx) settle(l *land.Land) {
 	if l == nil {
 		l = land.New(tx.Info())
 	}
-	tx.grounds = grounds{land: l, strokes: map[uuid.UUID]*history{}, admins: map[uuid.UUID]bool{}}
+	tx.grounds = grounds{land: l, strokes: map[uuid.UUID]*history{}}
 	tx.events.ObjectAdded.Listen(func(tx *Tx, e ObjectEvent) { tx.count(e.Object) })
 	tx.events.ObjectRemoved.Listen(func(tx *Tx, e ObjectEvent) { tx.uncount(e.Object) })
 	tx.events.ObjectChanged.Listen((*Tx).followObject)
 	tx.events.Entered.Listen((*Tx).startWalker)
-	tx.events.Entered.Listen(func(tx *Tx, a *Avatar) {
-		if a.Admin {
-			tx.NoteAdministrator(a.ID)
-		}
-	})
 	tx.events.Tick.Listen((*Tx).mindTrespass)
 	tx.events.Tick.Listen((*Tx).huntOverdue)
 }
@@ -74,11 +69,11 @@ func (tx *Tx) Identify(id uuid.UUID) agent.Identity {
 	if a := tx.Avatar(id); a != nil {
 		return a.Identity
 	}
-	return agent.Identity{ID: id, Admin: tx.grounds.admins[id]}
+	return agent.Identity{ID: id, Admin: slices.Contains(tx.grounds.admins, id)}
 }
 
-// NoteAdministrator is for one who may not come while the region is awake.
-func (tx *Tx) NoteAdministrator(id uuid.UUID) { tx.grounds.admins[id] = true }
+// SetAdministrators names the grid's.
+func (tx *Tx) SetAdministrators(ids []uuid.UUID) { tx.grounds.admins = ids }
 
 // OwnerOf is an object's owner as land sees them, with the group that it is set to.
 func (tx *Tx) OwnerOf(o *prim.Object) agent.Identity {

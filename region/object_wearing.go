@@ -78,5 +78,5 @@ func (tx *Tx) shedAttachments(a *Avatar) {
 func (tx *Tx) Detach(o *prim.Object) *prim.Object {
 	tx.events.Detaching.raise(tx, o)
 	defer tx.RemoveObject(o, Derezzed)
-	return tx.Snapshot(o)
+	return tx.snapshot(o, &tx.events.ObjectSaving) // which leaves idle scripts as they were, so that it needs no new asset
 }

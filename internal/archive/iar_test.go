@@ -174,5 +174,8 @@ func TestWhatWasMovedSinceIsNotLoadedAgain(t *testing.T) {
 	verify.Equal(t, "the items added", s.loadInventory(packed, s.admin.ID, archive.IAROptions{}).Items, 1)
 	back, _ := s.admin.Item(lost.ID)
 	verify.Equal(t, "the folder of the lost one", back.FolderID, bought.ID)
-	verify.Equal(t, "those added to another folder", s.loadInventory(packed, s.admin.ID, archive.IAROptions{Folder: "Objects"}).Items, 0)
+	trash := s.admin.System(inventory.Trash).Folder.ID
+	s.ok(s.admin.Try(func(e inventory.Editor) error { return e.MoveFolder(t.Context(), sorted.ID, trash) }))
+	verify.Equal(t, "those added while they are in the trash", s.loadInventory(packed, s.admin.ID, archive.IAROptions{}).Items, 2)
+	verify.Equal(t, "those added to a named folder", s.loadInventory(packed, s.admin.ID, archive.IAROptions{Folder: "Objects"}).Items, 2)
 }

@@ -192,7 +192,7 @@ func (l *inventoryLoad) store(ctx context.Context) error {
 	if err := inBatches(ctx, l.Service, "Adding folders", l.paths, func(tx store.Tx, dir string) (err error) {
 		parent, node := path.Split(dir[:len(dir)-1])
 		name, id := parseNode(node)
-		l.folders[dir], err = inventory.Edit(tx, l.owner).RestoreFolder(ctx, l.folders[parent], id, name, l.folders[inventoryPath].Type == inventory.Root)
+		l.folders[dir], err = inventory.Edit(tx, l.owner).RestoreFolder(ctx, l.folders[parent], id, name, l.follows())
 		l.renamed[id] = l.folders[dir].ID
 		return err
 	}); err != nil {
@@ -212,6 +212,9 @@ func (l *inventoryLoad) store(ctx context.Context) error {
 	l.report.noteCount("Links to nothing, which were left out", outcomes[dangling])
 	return err
 }
+
+// follows reports whether what has been moved counts as present. It does not if a folder was named to load into.
+func (l *inventoryLoad) follows() bool { return l.folders[inventoryPath].Type == inventory.Root }
 
 // turnOf puts links after all that they may point at.
 func turnOf(item filedItem) int {
@@ -248,7 +251,7 @@ func (l *inventoryLoad) add(ctx context.Context, tx store.Tx, item filedItem) (r
 	} else if err != nil {
 		return result, err
 	}
-	id, isNew, err := edit.RestoreItem(ctx, item.Item)
+	id, isNew, err := edit.RestoreItem(ctx, item.Item, l.follows())
 	switch l.renamed[item.ID] = id; {
 	case !isNew:
 		return present, err

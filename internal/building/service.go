@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"sync"
 
 	"github.com/google/uuid"
 
@@ -30,8 +29,8 @@ type Service struct {
 	tell   func(Change)
 	// Copies limits the assets that people make without an upload: copies and materials.
 	Copies upload.Allowance
-	// securing has the ids of the assets that are being fetched for visitors' objects.
-	securing sync.Map
+	// Later runs work in the background, until the server stops. A grid with visitors sets it before a region opens.
+	Later func(work func(context.Context))
 }
 
 // A Change is what one commit did to inventories.
@@ -57,7 +56,8 @@ func NewService(db *store.DB, assets *asset.Store, tell func(Change)) *Service {
 
 // Open gives a region that does not run yet its objects, and has its saves store their changes.
 func (s *Service) Open(ctx context.Context, r *region.Region) error {
-	r.Do(func(tx *region.Tx) { tx.Keep(s.keep) })
+	asked := borrowed{}
+	r.Do(func(tx *region.Tx) { tx.Keep(func(tx *region.Tx) region.Write { return s.keep(tx, asked) }) })
 	_, err := edition.Follow(ctx, s.db, r, edition.Objects, deliveries(r.Info().ID))
 	return err
 }
@@ -82,12 +82,14 @@ func eachSince(ctx context.Context, q store.Querier, regionID uuid.UUID, deliver
 	}, `SELECT id, data FROM objects WHERE region_id = $1 AND delivery >= $2`, regionID, delivery)
 }
 
-func (s *Service) keep(tx *region.Tx) region.Write {
+func (s *Service) keep(tx *region.Tx, asked borrowed) region.Write {
 	edits, r := tx.TakeObjectEdits(), tx.Region()
 	if edits.Empty() {
 		return nil
 	}
-	s.secureVisitorsWork(tx, edits.Changed)
+	if ids := asked.newIn(tx, edits.Changed); ids != nil {
+		s.Later(func(ctx context.Context) { s.secure(ctx, ids) })
+	}
 	return func(ctx context.Context) error {
 		return s.commit(ctx, r, func(t *trade) error {
 			if err := t.store(edits); !errors.Is(err, errCleared) {

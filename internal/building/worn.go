@@ -35,12 +35,12 @@ func withEdits(item inventory.Item, labelled string, newer inventory.Item) inven
 	var before inventory.Item
 	was, is, made := &before.Permissions, &item.Permissions, newer.Permissions
 	_, _ = fmt.Sscanf(labelled, "%x %x %x %q %q", &was.Group, &was.Everyone, &was.Next, &before.Name, &before.Description) // label wrote it
-	is.Group, is.Everyone, is.Next = latest(was.Group, is.Group, made.Group), latest(was.Everyone, is.Everyone, made.Everyone), latest(was.Next, is.Next, made.Next)
+	is.Group, is.Everyone, is.Next = made.Group.Following(was.Group, is.Group), made.Everyone.Following(was.Everyone, is.Everyone), made.Next.Following(was.Next, is.Next)
 	item.Name, item.Description = latest(before.Name, item.Name, newer.Name), latest(before.Description, item.Description, newer.Description)
 	return item
 }
 
-func latest[T comparable](before, inInventory, inWorld T) T {
+func latest(before, inInventory, inWorld string) string {
 	if inInventory != before {
 		return inInventory
 	}

@@ -3,6 +3,7 @@ package inventory
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/google/uuid"
 )
@@ -24,12 +25,23 @@ func (e Editor) restoredID(ctx context.Context, id uuid.UUID, here func(uuid.UUI
 	}
 }
 
-// RestoreItem adds an item from an archive, unless it is there with the same asset already, wherever
-// it has been moved. A link counts only in its folder, since outfits have copies of the same.
-func (e Editor) RestoreItem(ctx context.Context, item Item) (id uuid.UUID, added bool, err error) {
+// isKept reports whether what lies in a folder is not in the trash.
+func (e Editor) isKept(ctx context.Context, folder uuid.UUID) (bool, error) {
+	path, err := e.Path(ctx, folder)
+	return err == nil && !slices.ContainsFunc(path, func(f Folder) bool { return f.Type == Trash }), err
+}
+
+// RestoreItem adds an item from an archive, unless it is in its folder with the same asset already
+// or, with follow, in any other outside the trash. Links are not followed, since outfits have copies of the same.
+func (e Editor) RestoreItem(ctx context.Context, item Item, follow bool) (id uuid.UUID, added bool, err error) {
 	id, here, err := e.restoredID(ctx, item.ID, func(id uuid.UUID) (bool, error) {
 		have, err := e.Item(ctx, id)
-		return err == nil && (have.FolderID == item.FolderID || !item.AssetType.IsLink()) && have.AssetID == item.AssetID, err
+		if err != nil || have.AssetID != item.AssetID {
+			return false, err
+		} else if have.FolderID == item.FolderID || !follow || item.AssetType.IsLink() {
+			return have.FolderID == item.FolderID, nil
+		}
+		return e.isKept(ctx, have.FolderID)
 	})
 	if item.ID = id; err == nil && !here {
 		_, err = e.AddItem(ctx, item)
@@ -38,8 +50,7 @@ func (e Editor) RestoreItem(ctx context.Context, item Item) (id uuid.UUID, added
 }
 
 // RestoreFolder is RestoreItem for a folder. One that is named as a system folder of its parent
-// is that folder, but the outfit that was worn becomes a saved one, and is not put on. One that has
-// been moved elsewhere is found there, if follow is set.
+// is that folder, but the outfit that was worn becomes a saved one, and is not put on.
 func (e Editor) RestoreFolder(ctx context.Context, parent Folder, id uuid.UUID, name string, follow bool) (Folder, error) {
 	if parent.Type == Root && name == parent.Name {
 		return parent, nil
@@ -57,7 +68,10 @@ func (e Editor) RestoreFolder(ctx context.Context, parent Folder, id uuid.UUID, 
 	}
 	id, _, err := e.restoredID(ctx, id, func(id uuid.UUID) (bool, error) {
 		have, err := e.Folder(ctx, id)
-		return err == nil && (have.ParentID == parent.ID || follow && !have.Type.IsSystem()), err
+		if err != nil || have.ParentID == parent.ID || !follow || have.Type.IsSystem() {
+			return err == nil && have.ParentID == parent.ID, err
+		}
+		return e.isKept(ctx, have.ParentID)
 	})
 	if err != nil {
 		return Folder{}, err

@@ -209,7 +209,7 @@ func (b *belongings) add(ctx context.Context, edit inventory.Editor, item invent
 		}
 		b.remark("Items that had no folder, and are now in Lost And Found", item.Name)
 	}
-	id, _, err := edit.RestoreItem(ctx, item)
+	id, _, err := edit.RestoreItem(ctx, item, false)
 	if errors.Is(err, inventory.ErrFull) { // refused before the item was written
 		b.remark("Items beyond an inventory's limit, which are left out", item.Name)
 		return nil

@@ -61,9 +61,9 @@ func (w Whole) Unfold(item Set) {
 	}
 	for _, prim := range w.Prims {
 		prim.Base &^= folded.Base &^ item.Base & Export
-		prim.Group = follow(prim.Group, folded.Group, item.Group)
-		prim.Everyone = follow(prim.Everyone, folded.Everyone, item.Everyone)
-		prim.Next = follow(prim.Next, folded.Next, item.Next)
+		prim.Group = prim.Group.Following(folded.Group, item.Group)
+		prim.Everyone = prim.Everyone.Following(folded.Everyone, item.Everyone)
+		prim.Next = prim.Next.Following(folded.Next, item.Next)
 		prim.Masks = prim.Normal()
 	}
 }
@@ -79,5 +79,5 @@ func (w Whole) changedHands(item, folded Set) bool {
 	return lent || !item.Base.Has(folded.Base&Full)
 }
 
-// follow changes in mask the bits that differ between was and is.
-func follow(mask, was, is Mask) Mask { return mask&^(was&^is) | is&^was }
+// Following changes the bits that differ between was and is.
+func (m Mask) Following(was, is Mask) Mask { return m&^(was&^is) | is&^was }

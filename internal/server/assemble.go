@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"log/slog"
 
 	"github.com/skerry-grid/skerry/caps"
@@ -26,6 +27,7 @@ func (s *Server) assemble() {
 	s.wardrobe, s.regionMetrics = wardrobe.NewService(g.DB), region.NewMetrics(s.registry)
 	s.guide = &travel.Guide{Atlas: g.Atlas, Homes: g.Accounts, Assets: g.Assets}
 	s.building = building.NewService(g.DB, g.Assets, s.showTrade)
+	s.building.Later = func(work func(context.Context)) { s.background.Go(func() { work(s.life) }) }
 	s.Host = host.New(host.Config{
 		Atlas: g.Atlas, Accounts: g.Accounts, Presence: g.Presence, Wardrobe: s.wardrobe, Building: s.building,
 		Cluster: s.cluster, Caps: s.caps, Router: s.router, Sockets: s.sockets.viewers, Reach: s.sockets.address.From, Load: s.loadRegion,

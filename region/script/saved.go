@@ -34,6 +34,9 @@ func (s *Saved) Pass(elapsed time.Duration) {
 	}
 }
 
+// HasAlarm reports whether the script sleeps or has a timer.
+func (s *Script) HasAlarm() bool { return s.sleep.Left() > 0 || s.timer.Left() > 0 }
+
 // Save copies what the script remembers. It may be called from the script's own call.
 func (s *Script) Save() Saved {
 	snapshot, err := s.machine.Snapshot()

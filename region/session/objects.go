@@ -68,6 +68,7 @@ func (s *Session) placer(want msg.RezObjectRezData, group uuid.UUID) building.Pl
 			s.spilt = objects[0].FromItem
 			return agent.Refusal("Some of those objects would stand where you may not build. If you rez them again and that is still so, those will be put in the middle.")
 		} else if len(spilling) > 0 {
+			s.spilt = uuid.Nil
 			middle := prim.BoundsOf(objects).Centre()
 			for _, o := range spilling {
 				o.Position[0], o.Position[1] = middle[0], middle[1]

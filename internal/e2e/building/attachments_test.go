@@ -175,21 +175,21 @@ func TestAnAvatarWearsOnlySoMuch(t *testing.T) {
 	})
 }
 
-func TestRenamingAWornItemDoesNotUndoALaterChangeOfRights(t *testing.T) {
+func TestEditingAWornItemDoesNotUndoALaterChangeOfRights(t *testing.T) {
 	t.Parallel()
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		u := g.Login(g.Admin)
 		cube := u.Build(site)
-		u.Send(granting(cube, permission.ToNext, permission.Copy, true))
+		u.Send(granting(cube, permission.ToNext, permission.Copy|permission.Modify, true))
 		hat := u.Derez(e2e.Take, cube)
 		worn := u.Wear(hat.ItemID, 2)
-		u.Send(&msg.UpdateInventoryItem{InventoryData: []msg.UpdateInventoryItemInventoryData{{ItemID: hat.ItemID, Name: "Hat", NextOwnerMask: hat.NextOwnerMask}}})
+		u.Send(&msg.UpdateInventoryItem{InventoryData: []msg.UpdateInventoryItemInventoryData{{ItemID: hat.ItemID, Name: "Hat", NextOwnerMask: hat.NextOwnerMask &^ uint32(permission.Modify)}}})
 		time.Sleep(time.Second)
 		u.Send(granting(worn, permission.ToNext, permission.Copy, false))
 		time.Sleep(2 * time.Second)
 		item, _ := belongings(g, u).Item(hat.ItemID)
 		verify.Equal(t, "whether the next owner could copy", permission.Mask(hat.NextOwnerMask).Has(permission.Copy), true)
-		verify.Equal(t, "whether they may now", item.Permissions.Next.Has(permission.Copy), false)
+		verify.Equal(t, "their rights now", item.Permissions.Next&permission.Full, permission.Transfer|permission.Move)
 		verify.Equal(t, "the name", item.Name, "Hat")
 	})
 }

@@ -116,5 +116,8 @@ func TestAnAdministratorsObjectsKeepTheirRightsWhileTheyAreAway(t *testing.T) {
 		owner.Send(&msg.ParcelSetOtherCleanTime{ParcelData: msg.ParcelSetOtherCleanTimeParcelData{LocalID: 1, OtherCleanTime: 1}})
 		time.Sleep(2 * time.Minute)
 		verify.Equal(t, "what it says", owner.asks("rez", "is "), "made")
+		verify.OK(t, g.Grid.Grid.Accounts.SetBanned(t.Context(), u.ID, true))
+		time.Sleep(2 * time.Minute)
+		verify.Equal(t, "the prims left after a ban", len(owner.Region().Prims()), 0)
 	})
 }

@@ -4,8 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/verify"
+	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
 // idler runs only when its timer or its sensor is due, or when it is asked.
@@ -64,5 +67,23 @@ func TestACopyDoesNotKeepTheOriginalsStateFromBeingStored(t *testing.T) {
 		time.Sleep(3 * time.Second)
 		u.Derez(e2e.TakeCopy, cube)
 		verify.Equal(t, "the count", u.returnsAfter(g, 2*time.Minute).asks("count", "is "), "2")
+	})
+}
+
+func TestWearingAnIdleScriptMakesNoNewAsset(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		cube := u.run(entry(`llSay(0, "set");`))
+		u.Hears("set")
+		hat, assets := u.take(cube).id, map[uuid.UUID]bool{}
+		for range 3 {
+			worn := u.Wear(hat, chest)
+			time.Sleep(time.Minute)
+			u.Send(&msg.ObjectDetach{ObjectData: []msg.ObjectDetachObjectData{{ObjectLocalID: worn.ID}}})
+			time.Sleep(time.Second)
+			assets[verify.Sure(g.Grid.Grid.Inventory.Source(t.Context(), u.ID, hat)).AssetID] = true
+		}
+		verify.Equal(t, "its assets", len(assets), 1)
 	})
 }

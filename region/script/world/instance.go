@@ -107,7 +107,7 @@ func (in *instance) launch(program *vm.Program, state *saved, err error, cause r
 	for _, event := range in.early {
 		in.script.Post(event)
 	}
-	if in.early = nil; cause == region.Rezzed { // or loading would count its time in the inventory
+	if in.early = nil; cause == region.Rezzed && !in.object().Attachment.Worn { // or loading would count its time in the inventory
 		in.Ran()
 	}
 	in.showHandlers(in.prim)

@@ -129,8 +129,10 @@ func (s *Scripts) writeStates(o *prim.Object, write func(*instance)) {
 }
 
 // storeState passes over a script that has not run, since loading makes up the time that has passed.
+// For an attachment nothing does, so one that waits for a time is written.
 func (in *instance) storeState() {
-	if in.dirty || in.script.HasEvents() || len(in.Playing) > 0 {
+	waits := in.object().Attachment.Worn && (in.script.HasAlarm() || in.Sensor != nil)
+	if in.dirty || waits || in.script.HasEvents() || len(in.Playing) > 0 {
 		in.writeState()
 		in.dirty = false
 	}

@@ -85,6 +85,14 @@ func (i Identity) Affiliation() Affiliation {
 	return *i.affiliation.Load()
 }
 
+// SharedAffiliation is for a login. It is another pointer after each SetAffiliation, which shows a change cheaply.
+func (i Identity) SharedAffiliation() *Affiliation {
+	if i.affiliation == nil {
+		return nil
+	}
+	return i.affiliation.Load()
+}
+
 // Through is someone as they act through an object that is set to a group. It counts as a member
 // with no powers, even while they are away.
 func (i Identity) Through(group uuid.UUID) Identity {

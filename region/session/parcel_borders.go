@@ -46,15 +46,21 @@ func (b Borders) Route(r *Router) {
 	})
 }
 
+// An admission is all that an estate's welcome depends on.
+type admission struct {
+	land   *land.Land
+	groups *agent.Affiliation
+}
+
 // mindOnlookers ends the view of those whom the estate has shut out since they began to look in, or
 // has sent home next door.
 func (h *Hub) mindOnlookers(tx *region.Tx, _ time.Duration) {
 	l := tx.Land()
 	for _, s := range h.sessions {
 		if s.avatar != nil || s.expected != nil {
-			s.admitted = nil
-		} else if s.admitted != l {
-			if s.admitted = l; l.Admit(s.Agent.Identity) != nil {
+			s.admitted = admission{}
+		} else if now := (admission{l, s.Agent.SharedAffiliation()}); s.admitted != now {
+			if s.admitted = now; l.Admit(s.Agent.Identity) != nil {
 				s.owner.Unwelcome()
 			}
 		}

@@ -23,7 +23,6 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 	"github.com/skerry-grid/skerry/lludp/xfer"
 	"github.com/skerry-grid/skerry/region"
-	"github.com/skerry-grid/skerry/region/land"
 )
 
 // An EventQueue reaches a viewer over HTTP. Its methods never block.
@@ -73,7 +72,7 @@ type Session struct {
 	avatars   avatarFeed
 	throttled throttleShare
 	dialogs   []openDialog // that scripts have shown
-	admitted  *land.Land   // the land whose estate last decided whether it may look in
+	admitted  admission    // what last decided whether it may look in
 	cameBy    travel.Means
 	spilt     uuid.UUID      // the last bundle that did not fit where it was rezzed
 	welcome   *lludp.Receipt // of the message that told of the latest arrival

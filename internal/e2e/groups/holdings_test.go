@@ -118,19 +118,20 @@ func TestEachPowerCoversItsOwnPartOfDeededLand(t *testing.T) {
 	})
 }
 
+func (u member) order(method string, words ...string) {
+	m := &msg.EstateOwnerMessage{MethodData: msg.EstateOwnerMessageMethodData{Method: method}}
+	for _, word := range words {
+		m.ParamList = append(m.ParamList, msg.EstateOwnerMessageParamList{Parameter: msg.TextBytes(word)})
+	}
+	u.Send(m)
+	u.settle()
+}
+
 func TestAnEstateAdmitsTheMembersOfAGroup(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, ann, bob member) {
 		group := ann.found("Rowing Club")
-		order := func(method string, words ...string) {
-			m := &msg.EstateOwnerMessage{MethodData: msg.EstateOwnerMessageMethodData{Method: method}}
-			for _, word := range words {
-				m.ParamList = append(m.ParamList, msg.EstateOwnerMessageParamList{Parameter: msg.TextBytes(word)})
-			}
-			ann.Send(m)
-			ann.settle()
-		}
-		order("estateaccessdelta", ann.ID.String(), "16", group.String())
-		order("estatechangeinfo", "Home", "0", "0")
+		ann.order("estateaccessdelta", ann.ID.String(), "16", group.String())
+		ann.order("estatechangeinfo", "Home", "0", "0")
 		verify.Equal(t, "an outsider's teleport fails", bob.Teleport(bob.Ctx(), uint64(g.Home.Handle()), site) != nil, true)
 		bob.enter(group)
 		bob.GoTo("Home")
@@ -183,5 +184,23 @@ func TestNoVisitorComesUnderAGroupsID(t *testing.T) {
 	onGrid(t, func(t *testing.T, g *e2e.Grid, ann, _ member) {
 		claim := agent.Identity{ID: ann.found("Rowing Club"), First: "Sly", Last: "Fox", HomeURL: "http://other.example:8002/"}
 		verify.Equal(t, "the answer", g.Grid.Grid.Accounts.Remember(t.Context(), claim), account.ErrIDTaken)
+	})
+}
+
+func TestAnEjectedMemberLosesTheViewOfAPrivateEstate(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		g.AddRegion("East", 1, 0, 256)
+		ann, bob := member{g.Login(g.Admin, e2e.At("Home&250&128&30"))}, join(g, "Bob Birch", "East&3&128&30")
+		group := ann.found("Rowing Club", bob)
+		seesHer := func() bool {
+			time.Sleep(3 * time.Second)
+			_, seen := bob.Object(ann.ID)
+			return seen
+		}
+		ann.order("estateaccessdelta", ann.ID.String(), "16", group.String())
+		ann.order("estatechangeinfo", "Home", "0", "0")
+		verify.Equal(t, "a member sees her", seesHer(), true)
+		ann.eject(group, bob.ID)
+		bob.Eventually("his view is gone", func() bool { return !seesHer() })
 	})
 }

@@ -23,7 +23,9 @@ func (s *Server) addLand() {
 	session.Borders{Usher: s.Host, Guide: s.guide}.Route(s.router)
 	parcels := session.Parcels{Store: g.Estates, Atlas: g.Atlas, Return: s.building.Return}
 	parcels.Route(s.router)
-	session.Estates{Store: g.Estates, Inventory: g.Inventory, Usher: s.Host, Return: s.building.Return, Keep: s.archives().KeepRegion}.Route(s.router)
+	session.Estates{
+		Store: g.Estates, Atlas: g.Atlas, Inventory: g.Inventory, Usher: s.Host, Return: s.building.Return, Keep: s.archives().KeepRegion,
+	}.Route(s.router)
 	s.router.OnRegion = append(s.router.OnRegion, s.returnOverdue)
 
 	caps.Environments{Lands: runningLands{s}, Assets: g.Assets}.Offer(s.caps)

@@ -20,6 +20,7 @@ import (
 // Estates handles the viewer's Region/Estate window.
 type Estates struct {
 	Store     *estate.Store
+	Atlas     *atlas.Directory
 	Inventory *inventory.Service
 	Usher     Usher
 	// Return sends objects to their owners' inventories.

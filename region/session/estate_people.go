@@ -8,6 +8,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/lludp"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
@@ -32,23 +33,49 @@ var accessChanges = []struct {
 }
 
 func (e Estates) changeAccess(ctx context.Context, o order) error {
-	const noReply = 1 << 10
+	const allEstates, noReply = 1<<0 | 1<<1, 1 << 10
 	bits, who := o.params.bits(1), o.params.id(2)
 	if who == uuid.Nil {
 		return agent.Refusal("Only people and groups can be on an estate's lists.")
 	}
-	_, err := e.Store.Apply(ctx, o.Region(), o.Agent.Identity, func(d land.Draft) (err error) {
+	enrol := func(d land.Draft) (err error) {
 		for _, change := range accessChanges {
 			if bits&change.bit != 0 && err == nil {
 				err = d.Enrol(change.list, who, change.on)
 			}
 		}
 		return err
-	})
+	}
+	here, err := e.Store.Apply(ctx, o.Region(), o.Agent.Identity, enrol)
+	if err == nil && bits&allEstates != 0 {
+		err = e.changeOthers(ctx, o, here.Region, enrol)
+	}
 	if l, failed := o.Region().Land(ctx); bits&noReply == 0 && failed == nil {
 		o.sendAccessLists(ctx, &l.Estate)
 	}
 	return err
+}
+
+// changeOthers changes those other regions of the same owner that the order's author manages. It goes
+// on past a region that refuses. Those that are awake follow what is stored.
+func (e Estates) changeOthers(ctx context.Context, o order, here atlas.Region, change func(land.Draft) error) error {
+	regions, err := e.Atlas.List(ctx)
+	if err != nil {
+		return err
+	}
+	for _, other := range regions {
+		if other.Owner != here.Owner || other.ID == here.ID {
+			continue
+		}
+		l, err := e.Store.Land(ctx, other)
+		if err == nil && l.Manages(o.Agent.Identity) {
+			_, err = e.Store.Edit(ctx, l, o.Agent.Identity, change)
+		}
+		if err != nil {
+			o.Alert(other.Name + " was not changed. " + o.Explain(err))
+		}
+	}
+	return nil
 }
 
 // sendAccessLists is what makes a newer viewer fetch the lists by their capability.

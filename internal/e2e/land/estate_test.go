@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset/format"
+	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/content"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/llsd"
@@ -197,3 +198,33 @@ func TestRegionsAndParcelsHaveTheirOwnSkies(t *testing.T) {
 }
 
 func second(_ llsd.Map, err error) error { return err }
+
+func TestAllEstatesAreThoseOfOneOwnerThatTheSenderManages(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		const owned, managed = 1 << 0, 1 << 1
+		meg, far := join(g, "Meg Maple", 120, 128), g.AddRegion("Far", 9, 9, 256)
+		owner.enrol(appoint|owned, meg.ID)
+		later := g.AddRegion("Later", 12, 12, 256)
+		hers := verify.Must(g.Server.Grid.Atlas.Add(t.Context(), atlas.Region{Name: "Hers", Cell: atlas.Cell{X: far.X + 9, Y: far.Y}, Size: 256, Owner: meg.ID}))(t)
+		bans := func() (counts [4]int) {
+			for i, r := range []atlas.Region{g.Home, far, later, hers} {
+				counts[i] = len(verify.Must(g.Server.Grid.Estates.Land(t.Context(), r))(t).Estate.Banned)
+			}
+			return counts
+		}
+		owner.enrol(ban, uuid.New())
+		verify.Equal(t, "the bans in this estate", bans(), [4]int{1, 0, 0, 0})
+		meg.enrol(ban|managed, uuid.New())
+		verify.Equal(t, "after a manager's", bans(), [4]int{2, 1, 0, 0})
+
+		ann := surveyor{g.Join("Ann Ash", e2e.At("Later"))}
+		owner.enrol(ban|owned, ann.ID)
+		verify.Equal(t, "after the owner's", bans(), [4]int{3, 2, 1, 0})
+		ann.Eventually("she is put out", func() bool { return ann.Err() != nil })
+
+		owner.enrol(appoint<<1, meg.ID)
+		owner.enrol(ban|owned, meg.ID)
+		owner.Alerted("Far was not changed")
+		verify.Equal(t, "after a ban of Far's manager", bans(), [4]int{4, 2, 2, 0})
+	})
+}

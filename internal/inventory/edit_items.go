@@ -77,13 +77,25 @@ func (i Item) linkIn(folder, owner uuid.UUID) Item {
 	return link
 }
 
-// UpdateItem takes from want what an owner may change, and leaves the rest: see Item.Edited.
+// UpdateItem takes from want what an owner may change, and leaves the rest: see Item.Edited and givesUpTransfer.
 func (e Editor) UpdateItem(ctx context.Context, want Item) (Item, error) {
 	item, err := e.Item(ctx, want.ID)
 	if err != nil {
 		return Item{}, err
 	}
+	if item.givesUpTransfer(want.Permissions.Masks) {
+		item.Permissions.Owner &^= permission.Transfer | permission.Export
+		item.Permissions.Masks = item.Permissions.Normal()
+	}
 	return e.SetItem(ctx, item.Edited(want))
+}
+
+// givesUpTransfer recognises a viewer's Save As of a setting or material that may not be transferred.
+// It cannot be undone, so both masks must be the item's own less that one right: blank ones are not.
+func (i Item) givesUpTransfer(want permission.Masks) bool {
+	rest := i.Permissions.Owner & permission.Full &^ permission.Transfer
+	return (i.AssetType == asset.Settings || i.AssetType == asset.Material) && i.Allows(permission.Copy|permission.Transfer) &&
+		want.Base&permission.Full == rest && want.Owner&permission.Full == rest
 }
 
 // Edited is the item after its owner has asked for it to be want. Its asset, its folder, its

@@ -56,6 +56,7 @@ func wantedItem(b msg.UpdateInventoryItemInventoryData) inventory.Item {
 		ID: b.ItemID, AssetType: asset.Type(b.Type), Name: b.Name, Description: b.Description, Flags: b.Flags,
 		SaleType: b.SaleType, SalePrice: b.SalePrice,
 		Permissions: permission.Set{Masks: permission.Masks{
+			Base: permission.Mask(b.BaseMask), Owner: permission.Mask(b.OwnerMask),
 			Group: permission.Mask(b.GroupMask), Everyone: permission.Mask(b.EveryoneMask), Next: permission.Mask(b.NextOwnerMask),
 		}},
 	}

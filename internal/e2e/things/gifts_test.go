@@ -185,3 +185,24 @@ func TestOnlyItsOwnerOpensAndSavesANotecardInAPrim(t *testing.T) {
 	verify.Equal(bob.T, "opening it", err, errForbidden)
 	verify.Equal(ann.T, "the text", verify.Must(format.ParseNotecard(verify.Must(ann.open(boxID, inside.ID))(ann.T)))(ann.T).Text, "colour = red")
 }
+
+func TestSaveAsGivesUpOnlyTransferAndOnlyOnPurpose(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		const full, kept = permission.Full, permission.Full &^ permission.Transfer
+		bob := owner{g.Join("Bob Birch")}
+		for kind, lowered := range map[asset.Type]permission.Mask{asset.Settings: kept, asset.Material: kept, asset.Notecard: full} {
+			id := bob.create(kind, "copy", full).ItemID
+			for _, step := range []struct{ base, owner, want permission.Mask }{
+				{0, 0, full}, {full, kept, full}, {0, kept, full}, {permission.Move, permission.Move, full},
+				{kept, kept, lowered}, {full, full, lowered},
+			} {
+				bob.update(msg.UpdateInventoryItemInventoryData{
+					ItemID: id, Name: "renamed", BaseMask: uint32(step.base), OwnerMask: uint32(step.owner), NextOwnerMask: uint32(kept),
+				})
+				if got := ownerMask(bob.item(id)) & full; got != step.want {
+					t.Errorf("%v after %x: %x", kind, step, got)
+				}
+			}
+		}
+	})
+}

@@ -47,6 +47,9 @@ func (e Environments) serve(w http.ResponseWriter, r *http.Request, g *Grant) {
 	case http.MethodPut, http.MethodPost:
 		var settings llsd.Map
 		if settings, err = e.settingsOf(r.Context(), request.Map("environment")); err == nil {
+			if flags, sent := request.Map("environment")["flags"]; sent && len(settings) > 0 {
+				settings["flags"] = flags // viewers send them beside the settings, and read them from within
+			}
 			l, err = set(func(env *environment.Environment) error {
 				setClock(env, request.Map("environment"))
 				return env.Apply(settings, track)

@@ -25,6 +25,9 @@ const (
 	// MaxDayBytes bounds a day in its stored form. Viewers allow 56 frames of about 2 kB.
 	MaxDayBytes = 256 << 10
 	maxName     = 63 // characters
+
+	// restrictions are the flags for no copy, no modify and no transfer, which viewers obey.
+	restrictions = 1<<0 | 1<<1 | 1<<2
 )
 
 // Why a day is refused.
@@ -66,7 +69,9 @@ var defaultDay = sync.OnceValue(func() *Day {
 })
 
 // NewDay checks a day cycle in the viewer's form. It keeps each frame whole, known keys or not.
-func NewDay(cycle llsd.Map) (*Day, error) { return tracksOf(cycle).day(cycle.Text("name")) }
+func NewDay(cycle llsd.Map) (*Day, error) {
+	return tracksOf(cycle).day(cycle.Text("name"), cycle.Int("flags"))
+}
 
 func tracksOf(cycle llsd.Map) (all tracks) {
 	for i := range all {
@@ -85,7 +90,7 @@ func kindOfTrack(track int) string {
 	return "sky"
 }
 
-func (all tracks) day(name string) (*Day, error) {
+func (all tracks) day(name string, flags int32) (*Day, error) {
 	if len(all[waterTrack]) == 0 || len(all[groundTrack]) == 0 {
 		return nil, ErrIncomplete
 	}
@@ -110,9 +115,13 @@ func (all tracks) day(name string) (*Day, error) {
 		}
 		lists[track] = list
 	}
-	day.notation = string(llsd.AppendNotation(nil, llsd.Map{
+	cycle := llsd.Map{
 		"type": llsd.String("daycycle"), "name": llsd.String(fmt.Sprintf("%.*s", maxName, name)), "frames": frames, "tracks": lists,
-	}))
+	}
+	if flags &= restrictions; flags != 0 {
+		cycle["flags"] = llsd.Integer(flags)
+	}
+	day.notation = string(llsd.AppendNotation(nil, cycle))
 	if _, err := llsd.ParseNotation([]byte(day.notation)); err != nil { // a frame lies deeper here than in its asset
 		return nil, ErrTooDeep
 	}
@@ -142,13 +151,15 @@ func (d *Day) Size() int {
 }
 
 // With returns the day with a sky, water or day setting applied to one track, or to AllTracks.
+// Its restrictions add up until a whole day replaces it.
 func (d *Day) With(settings llsd.Map, track int) (*Day, error) {
-	all, name, kind := tracksOf(d.Cycle()), settings.Text("name"), settings.Text("type")
+	cycle := d.Cycle()
+	all, flags, kind := tracksOf(cycle), cycle.Int("flags"), settings.Text("type")
 	switch {
 	case track < AllTracks || track >= trackCount:
 		return nil, ErrTrack
 	case kind == "daycycle" && track == AllTracks:
-		all = tracksOf(settings)
+		all, flags = tracksOf(settings), 0
 	case kind == "daycycle":
 		theirs := tracksOf(settings)
 		if all[track] = theirs[track]; len(all[track]) == 0 {
@@ -163,7 +174,7 @@ func (d *Day) With(settings llsd.Map, track int) (*Day, error) {
 	default:
 		return nil, ErrTrack
 	}
-	return all.day(name)
+	return all.day(settings.Text("name"), flags|settings.Int("flags"))
 }
 
 // Without returns the day with one track as it is in the default day.
@@ -174,7 +185,7 @@ func (d *Day) Without(track int) (*Day, error) {
 	cycle := d.Cycle()
 	all := tracksOf(cycle)
 	all[track] = tracksOf(defaultDay().Cycle())[track]
-	return all.day(cycle.Text("name"))
+	return all.day(cycle.Text("name"), cycle.Int("flags"))
 }
 
 func (o orbit) at(position float64) mgl32.Vec3 {

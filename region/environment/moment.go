@@ -125,7 +125,7 @@ func (e *Environment) Override(track int, sky, water llsd.Map) error {
 			}
 		}
 	}
-	day, err := all.day(cycle.Text("name"))
+	day, err := all.day(cycle.Text("name"), cycle.Int("flags"))
 	if err == nil {
 		e.Plain, e.Day = cmp.Or(e.Plain, e.Cycle()), day
 	}

@@ -228,3 +228,19 @@ func TestAllEstatesAreThoseOfOneOwnerThatTheSenderManages(t *testing.T) {
 		verify.Equal(t, "after a ban of Far's manager", bans(), [4]int{4, 2, 2, 0})
 	})
 }
+
+func TestLandKeepsTheRestrictionsOfItsDay(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		const noModify, noTransfer = 1 << 1, 1 << 2
+		put := func(key string, value llsd.Value, flags int32) int32 {
+			return verify.Must(owner.environment(http.MethodPut, "", llsd.Map{key: value, "flags": llsd.Integer(flags)}))(t).Map("day_cycle").Int("flags")
+		}
+		sky := llsd.UUID(uuid.MustParse("651510b8-5f4d-8991-1592-e7eeab2a5a06"))
+		verify.Equal(t, "a day's", put("day_cycle", content.DefaultDay(), noTransfer), noTransfer)
+		verify.Equal(t, "with a sky's", put("day_asset", sky, noModify), noModify|noTransfer)
+		g.Restart()
+		owner = surveyor{g.Login(g.Admin)}
+		verify.Equal(t, "after a restart and a change of length", put("day_length", llsd.Integer(20000), 0), noModify|noTransfer)
+		verify.Equal(t, "a free day's", put("day_cycle", content.DefaultDay(), 0), 0)
+	})
+}

@@ -137,6 +137,10 @@ func (g Grid) AreFriends(ctx context.Context, a, b uuid.UUID) (bool, error) {
 	return g.Friends.AreFriends(ctx, a, b)
 }
 
+func (g Grid) Hides(ctx context.Context, person, from uuid.UUID) bool {
+	return g.Post.Hides(ctx, person, from)
+}
+
 func (g Grid) Kick(ctx context.Context, agentID uuid.UUID, reason string) error {
 	return g.Host.Evict(ctx, agentID, reason)
 }

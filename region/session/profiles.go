@@ -68,13 +68,13 @@ func (p Profiles) Route(r *Router) {
 	Aside(r, func(ctx context.Context, s *Session, m *msg.AvatarNotesUpdate) error {
 		return p.Service.SetNote(ctx, s.Agent.ID, m.Data.TargetID, m.Data.Notes)
 	})
-	// The grid sends no mail, and tells only friends and groups who is online, which viewers call hidden.
+	// The grid sends no mail, and shows only friends and groups who is online, which viewers call hidden.
 	atOnce(r, func(s *Session, _ *msg.UserInfoRequest) {
 		s.Send(&msg.UserInfoReply{AgentData: msg.UserInfoReplyAgentData{AgentID: s.Agent.ID}, UserData: msg.UserInfoReplyUserData{DirectoryVisibility: "hidden"}})
 	})
 	atOnce(r, func(s *Session, m *msg.UpdateUserInfo) {
 		if m.UserData.IMViaEMail || m.UserData.DirectoryVisibility != "hidden" {
-			s.Alert("This grid sends no email, and tells only your friends and groups when you are online.")
+			s.Alert("This grid sends no email. It shows that you are online only to your friends and groups, but scripts can ask.")
 		}
 	})
 	atOnce(r, func(s *Session, _ *msg.ClassifiedInfoUpdate) {

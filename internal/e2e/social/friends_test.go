@@ -3,6 +3,7 @@ package social_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -199,4 +200,24 @@ func TestCallingCards(t *testing.T) {
 		&msg.AcceptCallingCard{TransactionBlock: msg.AcceptCallingCardTransactionBlock{TransactionID: offer.AgentBlock.TransactionID}}, nil).InventoryData[0]
 	verify.Equal(t, "the card", fmt.Sprint(card.Name, card.CreatorID, card.FolderID), fmt.Sprint("Bob Birch", bob.ID, ann.Login.Folder(2)))
 	e2e.Await[*msg.AcceptCallingCard](bob.User, nil)
+}
+
+func TestAFriendsScriptLearnsOnlyWhatTheFriendMay(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann, bob := twoPeople(g)
+		ann.befriends(bob)
+		item, _, err := ann.Write(ann.Ctx(), "Asker", 10, "UpdateScriptAgent", fmt.Appendf(nil, `default {
+			state_entry() { llRequestAgentData("%s", DATA_ONLINE); }
+			dataserver(key query, string answer) { llOwnerSay("online " + answer); }
+		}`, bob.ID))
+		ann.Must(err)
+		answer := func() string {
+			ann.DropScript(ann.Build(ann.Self().Position), item, "Asker")
+			return e2e.Await(ann.User, func(m *msg.ChatFromSimulator) bool { return strings.HasPrefix(m.ChatData.Message, "online") }).ChatData.Message
+		}
+		verify.Equal(t, "with the right", answer(), "online 1")
+		bob.grants(ann.ID, 0)
+		ann.seesOffline(bob.ID)
+		verify.Equal(t, "without it", answer(), "online 0")
+	})
 }

@@ -151,9 +151,10 @@ func (c call) person(id uuid.UUID, name string) Person {
 		return *found
 	}
 	if c.services.Grid != nil && c.paced(inquiring) {
-		in, g, function := c.instance, c.services.Grid, c.Function()
+		in, g, function, owner := c.instance, c.services.Grid, c.Function(), c.owner()
 		c.hold(func(ctx context.Context) func() {
 			found, err := g.Person(ctx, id, name)
+			found.Online = found.Online && !g.Hides(ctx, found.ID, owner)
 			return func() {
 				in.found = &found
 				in.reportFor(function, err)

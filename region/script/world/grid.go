@@ -49,6 +49,8 @@ type Grid interface {
 	InviteToGroup(ctx context.Context, group, by, invitee uuid.UUID) error
 	EjectFromGroup(ctx context.Context, group, by, member uuid.UUID) error
 	AreFriends(ctx context.Context, a, b uuid.UUID) (bool, error)
+	// Hides reports whether someone keeps a friend from knowing when they are online.
+	Hides(ctx context.Context, person, from uuid.UUID) bool
 	Kick(ctx context.Context, agent uuid.UUID, reason string) error
 	RegionAt(ctx context.Context, cell atlas.Cell) (atlas.Region, error)
 	MapTexture(ctx context.Context, region uuid.UUID) (uuid.UUID, error)

@@ -36,6 +36,7 @@ const (
 	MayTerraform         Powers = 1 << 23
 	MayFly               Powers = 1 << 24
 	MayBuild             Powers = 1 << 25
+	MaySetHome           Powers = 1 << 28
 	MayEditAccessList    Powers = 1 << 29
 	MayEditBanList       Powers = 1 << 30
 	MayEjectFromLand     Powers = 1 << 32

@@ -16,7 +16,7 @@ const (
 	maxDescription = 254
 
 	// The powers that new roles have, as viewers suggest them: voice, accounts, and a few more.
-	memberPowers  = agent.MayChat | agent.MayReadNotices | 1<<27 | 1<<28 | 1<<40
+	memberPowers  = agent.MayChat | agent.MayReadNotices | agent.MaySetHome | 1<<27 | 1<<40
 	officerPowers = agent.AllPowers &^ (agent.MayCreateRoles | agent.MayDeleteRoles | agent.MayAssignRoles | agent.MayUnassignRoles |
 		agent.MayChangePowers | agent.ShownToOutsiders)
 )

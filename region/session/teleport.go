@@ -90,7 +90,8 @@ func (t Teleports) SetHome(ctx context.Context, s *Session) (atlas.Spot, error) 
 		if s.avatar == nil {
 			return atlas.Spot{}, ErrNotHere
 		}
-		return tx.SpotOf(s.avatar), nil
+		spot := tx.SpotOf(s.avatar)
+		return spot, mayMakeHome(tx, s.Agent.Identity, spot)
 	})
 	if err != nil {
 		return spot, err
@@ -99,6 +100,16 @@ func (t Teleports) SetHome(ctx context.Context, s *Session) (atlas.Spot, error) 
 	}
 	s.Alert("Home position set.") // viewers know these words, and take a picture of the place
 	return spot, nil
+}
+
+// mayMakeHome refuses a spot that a teleport would not reach, since going home passes by landing rules.
+func mayMakeHome(tx *region.Tx, who agent.Identity, spot atlas.Spot) error {
+	const near = 2 // metres
+	end, err := tx.Route(who, spot)
+	if err == nil && end.Position.Sub(spot.Position).Len() <= near || who.HasPower(tx.Land().At(spot.Position).Group, agent.MaySetHome) {
+		return nil
+	}
+	return agent.Refusal("You cannot set your home here, since teleports to this spot are blocked or land elsewhere.")
 }
 
 // BeginTeleport has the viewer show its progress screen. It is never resent: a viewer does without

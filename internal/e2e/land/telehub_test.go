@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/archive"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
@@ -72,5 +73,40 @@ func TestATelehubFollowsAnObjectThatALoadGivesANewID(t *testing.T) {
 		report, err := archives.LoadOAR(t.Context(), &packed, twin, archive.LoadOptions{Crop: true, Offset: mgl32.Vec3{200, 0, 0}})
 		owner.Must(err)
 		verify.Equal(t, "a word of the telehub that is cropped", strings.Contains(fmt.Sprint(report.Notes), "telehub of Twin does nothing"), true)
+	})
+}
+
+func TestHomeIsSetOnlyWhereATeleportWouldArrive(t *testing.T) {
+	onGrid(t, func(t *testing.T, g *e2e.Grid, owner surveyor) {
+		const public, blocked, atPoint = 1 << 15, 0, 1
+		garden, ann := owner.garden(nil), join(g, "Ann Ash", 150, 128)
+		settle()
+		setsHome := func(u surveyor) bool {
+			return e2e.Ask[*msg.AlertMessage](u.User, &msg.SetStartLocationRequest{}, nil).AlertData.Message == "Home position set."
+		}
+		landAt := func(point mgl32.Vec3) {
+			owner.set(garden, llsd.Map{"landing_type": llsd.Integer(atPoint), "user_location": llsd.Reals(point[:]...)})
+		}
+		verify.Equal(t, "on open land", setsHome(ann), true)
+		owner.set(garden, llsd.Map{"landing_type": llsd.Integer(blocked)})
+		verify.Equal(t, "where teleports are blocked", setsHome(ann), false)
+		landAt(mgl32.Vec3{140, 116, 30})
+		verify.Equal(t, "away from the landing point", setsHome(ann), false)
+		landAt(ann.Self().Position)
+		verify.Equal(t, "at the landing point", setsHome(ann), true)
+
+		hub := owner.Build(mgl32.Vec3{120, 120, 40})
+		e2e.Ask[*msg.TelehubInfo](owner.User, order("telehub", "connect", fmt.Sprint(hub.ID)), nil)
+		owner.order("estatechangeinfo", "", fmt.Sprint(public))
+		verify.Equal(t, "away from the telehub", setsHome(ann), false)
+		verify.Equal(t, "the owner", setsHome(owner), true)
+
+		group := e2e.Ask[*msg.CreateGroupReply](owner.User, &msg.CreateGroupRequest{
+			GroupData: msg.CreateGroupRequestGroupData{Name: "Tenants", OpenEnrollment: true},
+		}, nil).ReplyData.GroupID
+		owner.set(garden, llsd.Map{"group_id": llsd.UUID(group)})
+		ann.Send(&msg.JoinGroupRequest{GroupData: msg.JoinGroupRequestGroupData{GroupID: group}})
+		settle()
+		verify.Equal(t, "a member of the parcel's group", setsHome(ann), true)
 	})
 }

@@ -16,6 +16,9 @@ import (
 // estateNumber stands for each region's estate. Viewers keep the lowest numbers for the mainland.
 const estateNumber = 100
 
+// maxShownAgents is the highest agent limit that viewers read. They send it back with each Apply.
+const maxShownAgents = 255
+
 // configure makes the handler of an order that changes settings. Its window is told how they stand.
 func (e Estates) configure(set func(*land.Estate, params)) func(context.Context, order) error {
 	return func(ctx context.Context, o order) error {
@@ -34,7 +37,10 @@ func setRegionOptions(e *land.Estate, p params) {
 	e.Flags.Set(land.BlockFly, p.yes(1))
 	e.Flags.Set(land.AllowDamage, p.yes(2))
 	e.Flags.Set(land.BlockResale, !p.yes(3))
-	e.AgentLimit, e.PrimBonus, e.Maturity = int32(p.whole(4, land.MaxAgents)), p.number(5), land.Maturity(p.whole(6, int(land.Adult)))
+	if limit := int32(p.whole(4, land.MaxAgents)); limit != min(e.AgentLimit, maxShownAgents) {
+		e.AgentLimit = limit
+	}
+	e.PrimBonus, e.Maturity = p.number(5), land.Maturity(p.whole(6, int(land.Adult)))
 	e.Flags.Set(land.RestrictPushing, p.yes(7))
 	e.Flags.Set(land.AllowParcelChanges, p.yes(8))
 }
@@ -127,7 +133,7 @@ func (s *Session) sendRegionInfo(l *land.Land) {
 		AgentData: msg.RegionInfoAgentData{AgentID: s.Agent.ID, SessionID: s.Agent.SessionID},
 		RegionInfo: msg.RegionInfoRegionInfo{
 			SimName: l.Region.Name, EstateID: estateNumber, ParentEstateID: estateNumber, RegionFlags: uint32(e.Flags), SimAccess: uint8(e.Maturity),
-			MaxAgents: uint8(min(e.AgentLimit, 255)), ObjectBonusFactor: e.PrimBonus,
+			MaxAgents: uint8(min(e.AgentLimit, maxShownAgents)), ObjectBonusFactor: e.PrimBonus,
 			WaterHeight: e.WaterHeight, TerrainRaiseLimit: e.RaiseLimit, TerrainLowerLimit: e.LowerLimit, UseEstateSun: true,
 		},
 		RegionInfo2: msg.RegionInfoRegionInfo2{

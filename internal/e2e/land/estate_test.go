@@ -244,3 +244,14 @@ func TestLandKeepsTheRestrictionsOfItsDay(t *testing.T) {
 		verify.Equal(t, "a free day's", put("day_cycle", content.DefaultDay(), 0), 0)
 	})
 }
+
+func TestApplyKeepsAnAgentLimitThatViewersCannotShow(t *testing.T) {
+	onGrid(t, func(t *testing.T, _ *e2e.Grid, owner surveyor) {
+		for _, step := range [][2]uint32{{255, 10_000}, {300, 300}, {255, 300}, {40, 40}, {255, 255}} {
+			owner.order("setregioninfo", "N", "Y", "N", "Y", fmt.Sprint(step[0], ".000000"), "1.000000", "13", "N", "Y")
+			viewer.Take[*msg.RegionInfo](owner.Viewer)
+			limit := e2e.Ask[*msg.RegionInfo](owner.User, &msg.RequestRegionInfo{}, nil).RegionInfo2.MaxAgents32
+			verify.Equal(t, fmt.Sprint("the limit after ", step[0]), limit, step[1])
+		}
+	})
+}

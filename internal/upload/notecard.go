@@ -30,13 +30,22 @@ func vouchForEmbedded(ctx context.Context, q store.Querier, author uuid.UUID, no
 		return nil, err
 	}
 	earlier, _ := format.ParseNotecard(before) // one that cannot be read holds nothing
+	assets := map[uuid.UUID]uuid.UUID{}        // by item, with those that were there before coming first
 	for i, claimed := range card.Items {
 		if at := slices.IndexFunc(earlier.Items, func(kept inventory.Item) bool {
 			return kept.ID == claimed.ID && kept.AssetID == claimed.AssetID
 		}); at >= 0 {
-			card.Items[i] = earlier.Items[at]
+			card.Items[i], assets[claimed.ID] = earlier.Items[at], claimed.AssetID
 		} else if card.Items[i], err = embeddable(ctx, q, author, claimed); err != nil {
 			return nil, err
+		}
+	}
+	// Readers ask by id alone, so another version needs its own. Viewers load a notecard again once it is saved.
+	for i, item := range card.Items {
+		if named, taken := assets[item.ID]; !taken {
+			assets[item.ID] = item.AssetID
+		} else if named != item.AssetID {
+			card.Items[i].ID = uuid.New()
 		}
 	}
 	return card.Bytes(), nil

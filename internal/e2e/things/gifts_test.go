@@ -206,3 +206,27 @@ func TestSaveAsGivesUpOnlyTransferAndOnlyOnPurpose(t *testing.T) {
 		}
 	})
 }
+
+func TestANotecardCarriesTwoVersionsOfOneItem(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann := owner{g.Join("Ann Ash")}
+		log, draft := ann.create(asset.Notecard, "log", permission.Full).ItemID, ann.create(asset.Notecard, "draft", permission.Full).ItemID
+		var card format.Notecard
+		var versions []uuid.UUID
+		for i := range 3 {
+			version := verify.Must(ann.saveNotecard(ann.Ctx(), draft, format.Notecard{Text: strings.Repeat("x", i+1)}.Bytes()))(t).UUID("new_asset")
+			versions = append(versions, version)
+			card.Text += string(rune(0x100000 + i))
+			card.Items = append(card.Items, inventory.Item{ID: draft, AssetID: version, AssetType: asset.Notecard})
+			verify.Must(ann.saveNotecard(ann.Ctx(), log, card.Bytes()))(t)
+			card = verify.Must(format.ParseNotecard(verify.Must(ann.open(uuid.Nil, log))(t)))(t)
+		}
+		for i, version := range versions {
+			callback := lastCallback.Add(1)
+			verify.Must(ann.Post(ann.Ctx(), "CopyInventoryFromNotecard", llsd.Map{
+				"notecard-id": llsd.UUID(log), "item-id": llsd.UUID(card.Items[i].ID), "callback-id": llsd.Integer(callback),
+			}))(t)
+			verify.Equal(t, "the copy's version", verify.Must(ann.awaitCopy(ann.Ctx(), callback))(t).AssetID, version)
+		}
+	})
+}

@@ -93,8 +93,9 @@ func writeParcels(ctx context.Context, tx store.Tx, from, next *land.Land) error
 			}
 		}
 	}
+	opened := next.Estate.Flags&^from.Estate.Flags&land.Public != 0
 	for p := range next.Parcels() {
-		if from.Revision > 0 && from.Parcel(p.ID) == p {
+		if from.Revision > 0 && from.Parcel(p.ID) == p && !opened {
 			continue
 		}
 		settings, err := json.Marshal(p)
@@ -110,7 +111,7 @@ func writeParcels(ctx context.Context, tx store.Tx, from, next *land.Land) error
 			return err
 		}
 	}
-	return nil
+	return unlistIfPrivate(ctx, tx, next)
 }
 
 func packPlots(plots []uint16) (packed []byte) {

@@ -20,3 +20,13 @@ func writeListing(ctx context.Context, tx store.Tx, l *land.Land, p *land.Parcel
 		p.Flags&land.InSearch != 0, p.ForSaleTo(uuid.Nil), at[0], at[1], at[2])
 	return err
 }
+
+// unlistIfPrivate keeps a private estate's parcels out of searches, until their listings are written again.
+func unlistIfPrivate(ctx context.Context, tx store.Tx, l *land.Land) error {
+	if l.Estate.Flags&land.Public != 0 {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, `
+		UPDATE parcel_listings SET in_search = FALSE, on_sale = FALSE WHERE region_id = $1 AND (in_search OR on_sale)`, l.Region.ID)
+	return err
+}

@@ -255,3 +255,21 @@ func TestApplyKeepsAnAgentLimitThatViewersCannotShow(t *testing.T) {
 		}
 	})
 }
+
+func TestSearchLeavesOutAPrivateEstate(t *testing.T) {
+	onGrid(t, func(t *testing.T, _ *e2e.Grid, owner surveyor) {
+		const public, inSearch, general = 1 << 15, 1 << 12, 1 << 24
+		found := func() [2]int {
+			places := e2e.Ask[*msg.DirPlacesReply](owner.User, &msg.DirPlacesQuery{QueryData: msg.DirPlacesQueryQueryData{QueryText: "garden", QueryFlags: general}}, nil)
+			sales := e2e.Ask[*msg.DirLandReply](owner.User, &msg.DirLandQuery{QueryData: msg.DirLandQueryQueryData{QueryFlags: general}}, nil)
+			return [2]int{len(places.QueryReplies), len(sales.QueryReplies)}
+		}
+		garden := owner.garden(flags(inSearch | forSale))
+		owner.order("estatechangeinfo", "", "0")
+		verify.Equal(t, "once it is private", found(), [2]int{})
+		owner.set(garden, flags(inSearch|forSale|mayFly))
+		verify.Equal(t, "after a change to the parcel", found(), [2]int{})
+		owner.order("estatechangeinfo", "", fmt.Sprint(public))
+		verify.Equal(t, "once it is public again", found(), [2]int{1, 1})
+	})
+}

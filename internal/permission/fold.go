@@ -70,13 +70,16 @@ func (w Whole) Unfold(item Set) {
 
 // changedHands also sees an item that went to someone else and came back: see Seal.
 func (w Whole) changedHands(item, folded Set) bool {
+	given, expected := item.LastOwnerID != item.OwnerID && item.LastOwnerID != uuid.Nil, folded.Base&Full
 	for _, prim := range w.Prims {
 		if prim.OwnerID != item.OwnerID {
 			return true
 		}
+		if !given && !prim.Owner.Has(Modify) { // OpenSimulator leaves Modify out of a locked object's item
+			expected &^= Modify
+		}
 	}
-	lent := w.Prims[0].LastOwnerID == item.OwnerID && item.LastOwnerID != item.OwnerID && item.LastOwnerID != uuid.Nil
-	return lent || !item.Base.Has(folded.Base&Full)
+	return given && w.Prims[0].LastOwnerID == item.OwnerID || !item.Base.Has(expected)
 }
 
 // Following changes the bits that differ between was and is.

@@ -66,6 +66,30 @@ func TestRightsWithheldOnTheWayStayWithheld(t *testing.T) {
 	}
 }
 
+// takenInOpenSimulator is the item that it makes of an object: see CurrentAndFoldedNextPermissions.
+func takenInOpenSimulator(root *Set) Set {
+	rights := root.Owner&Full | Move
+	return Set{CreatorID: root.CreatorID, OwnerID: root.OwnerID, Masks: Masks{Base: rights, Owner: rights, Next: root.Next & rights}}
+}
+
+func TestALockInOpenSimulatorIsNoChangeOfHands(t *testing.T) {
+	for name, c := range map[string]struct {
+		journey      func(Set) Set
+		prim, script Mask
+	}{
+		"kept":                  {func(item Set) Set { return item }, All, All},
+		"given away":            {func(item Set) Set { return item.PassedTo(bob) }, Copy | Transfer | Move, Transfer | Move},
+		"given back":            {func(item Set) Set { return item.PassedTo(bob).PassedTo(ann) }, Copy | Transfer | Move, Transfer | Move},
+		"back with less abroad": {func(item Set) Set { item.Base &^= Copy; return item }, Copy | Transfer | Move, Transfer | Move},
+	} {
+		prim, script := new(made(Copy|Transfer).Switch(ToOwner, Move|Modify, false)), made(Transfer)
+		Whole{Prims: []*Set{prim}, Contents: []*Set{script}}.Unfold(c.journey(takenInOpenSimulator(prim)))
+		if prim.Base != c.prim || script.Base != c.script {
+			t.Errorf("%s: prim %+v, script %+v", name, prim, script)
+		}
+	}
+}
+
 func TestNoRequestWidensBase(t *testing.T) {
 	mask := rapid.Custom(func(t *rapid.T) Mask { return Mask(rapid.Uint32Range(0, 127).Draw(t, "bits") << 13) })
 	property.Check(t, func(t *rapid.T) {

@@ -60,7 +60,9 @@ func (w Whole) Unfold(item Set) {
 		folded = w.Fold()
 	}
 	for _, prim := range w.Prims {
-		prim.Base &^= folded.Base &^ item.Base & Export
+		if prim.CreatorID != item.OwnerID { // OpenSimulator leaves Export out of every taken object's item
+			prim.Base &^= folded.Base &^ item.Base & Export
+		}
 		prim.Group = prim.Group.Following(folded.Group, item.Group)
 		prim.Everyone = prim.Everyone.Following(folded.Everyone, item.Everyone)
 		prim.Next = prim.Next.Following(folded.Next, item.Next)

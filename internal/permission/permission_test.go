@@ -90,6 +90,14 @@ func TestALockInOpenSimulatorIsNoChangeOfHands(t *testing.T) {
 	}
 }
 
+func TestOnlyItsCreatorKeepsExportOnAPrimWhoseItemLacksIt(t *testing.T) {
+	own, others := made(Full), new(Free(bob, ann))
+	Whole{Prims: []*Set{own, others}}.Unfold(takenInOpenSimulator(own))
+	if !own.Grant(ToEveryone, Export).Everyone.Has(Export) || own.Everyone.Has(Export) || others.Base.Has(Export) {
+		t.Errorf("her own prim %+v, another's %+v", own, others)
+	}
+}
+
 func TestNoRequestWidensBase(t *testing.T) {
 	mask := rapid.Custom(func(t *rapid.T) Mask { return Mask(rapid.Uint32Range(0, 127).Draw(t, "bits") << 13) })
 	property.Check(t, func(t *rapid.T) {

@@ -119,6 +119,17 @@ func TestListsKeepPeopleOutUpToAHeightAndATime(t *testing.T) {
 	}
 }
 
+func TestGroupAccessAloneClosesNoParcel(t *testing.T) {
+	for flags, want := range map[ParcelFlags]error{GroupOnly: nil, GroupOnly | ListedOnly: ErrPrivateParcel} {
+		l := edit(t, settled(t), tenant, func(d Draft) error {
+			return errors.Join(setFlags(2, flags)(d), d.SetList(2, true, []Entry{{manager.ID, 0}}))
+		})
+		if err := l.MayEnter(stranger, l.Parcel(2), 1, now); !errors.Is(err, want) {
+			t.Errorf("flags %x: %v, want %v", flags, err, want)
+		}
+	}
+}
+
 func anyChange(t *rapid.T) func(Draft) error {
 	metres := rapid.Float32Range(-10, 270)
 	west, south, east, north := metres.Draw(t, "west"), metres.Draw(t, "south"), metres.Draw(t, "east"), metres.Draw(t, "north")

@@ -156,16 +156,17 @@ func (l *Land) Admit(who agent.Identity) error {
 	return nil
 }
 
-// MayEnter refuses someone whom a parcel keeps out at a height above its ground.
+// MayEnter refuses someone whom a parcel keeps out at a height above its ground. GroupOnly
+// closes nothing by itself: viewers leave it set on a parcel that they show as public.
 func (l *Land) MayEnter(who agent.Identity, p *Parcel, height float32, now time.Time) error {
 	switch {
-	case len(p.Banned) == 0 && p.Flags&(GroupOnly|ListedOnly) == 0 || l.Governs(who, p):
+	case len(p.Banned) == 0 && p.Flags&ListedOnly == 0 || l.Governs(who, p):
 		return nil
 	case height < banHeight && listed(p.Banned, who.ID, now):
 		return ErrParcelBan
 	case (p.Flags&GroupOnly != 0 || p.GroupOwned()) && who.InGroup(p.Group):
 		return nil
-	case height < listedOnlyHeight && p.Flags&(GroupOnly|ListedOnly) != 0 && !listed(p.Allowed, who.ID, now):
+	case height < listedOnlyHeight && p.Flags&ListedOnly != 0 && !listed(p.Allowed, who.ID, now):
 		return ErrPrivateParcel
 	}
 	return nil

@@ -81,7 +81,7 @@ func (s *site) readParcels(ctx context.Context) error {
 
 func parcelOf(r record) archive.Parcel {
 	p := archive.Parcel{
-		OwnerID: r.id("owneruuid"), AuthBuyerID: r.id("authbuyerid"), SalePrice: int32(r.integer("saleprice")),
+		OwnerID: r.id("owneruuid"), GroupID: r.id("groupuuid"), AuthBuyerID: r.id("authbuyerid"), SalePrice: int32(r.integer("saleprice")),
 		ClaimDate: r.integer("claimdate"), Bitmap: r.bytes("bitmap"), Name: r.text("name"),
 		Description: cmp.Or(r.text("description"), r.text("desc")), Flags: land.ParcelFlags(r.integer("landflags")),
 		Category: int8(r.integer("category")), LandingType: land.Landing(r.integer("landingtype")),

@@ -257,6 +257,18 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 	}
 }
 
+func TestAGroupsScriptsStillRunOnItsLand(t *testing.T) {
+	t.Parallel()
+	s, g, group := sample(t, false), e2e.Start(t), idOf("group")
+	south := s.tables["land"][0]
+	south["GroupUUID"], south["LandFlags"] = group, int(land.AllowGroupScripts)
+	_, _, err := bring(t.Context(), g, s.store(), nil)
+	verify.OK(t, err)
+	l := verify.Sure(g.Grid.Grid.Estates.Land(t.Context(), verify.Sure(g.Grid.Grid.Atlas.Default(t.Context()))))
+	tenant, at := agent.Identity{ID: vera}, mgl32.Vec3{9, 9}
+	verify.Equal(t, "with the group, and without", [2]bool{l.RunsScripts(tenant.Through(group), at), l.RunsScripts(tenant, at)}, [2]bool{true, false})
+}
+
 func TestBadSourcesAreRefusedByName(t *testing.T) {
 	g := e2e.Start(t)
 	fresh := contentOf(t, g)

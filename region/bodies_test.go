@@ -151,6 +151,24 @@ func TestKeyframesThatAreAgesBehindDoNotHoldTheTick(t *testing.T) {
 	})
 }
 
+func TestAVehicleFromOpenSimulatorIsOneUntilItsScriptSaysOtherwise(t *testing.T) {
+	objects, err := prim.ReadXML([]byte(`<SceneObjectGroup><SceneObjectPart><Vehicle><TYPE>2</TYPE></Vehicle></SceneObjectPart></SceneObjectGroup>`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := objects[0]
+	for _, want := range []physics.VehicleKind{physics.Car, physics.NoVehicle} {
+		regiontest.New().Do(func(tx *region.Tx) {
+			if tx.AddObject(o, region.Loaded); tx.Dynamics(o).Drive.Vehicle.Kind != want {
+				t.Errorf("it is of kind %d, want %d", tx.Dynamics(o).Drive.Vehicle.Kind, want)
+			}
+			tx.Steer(o, func(d *region.Dynamics) { d.Drive.Vehicle = physics.Vehicle{} })
+			tx.Dynamics(o).Pack(o)
+			o = o.Clone()
+		})
+	}
+}
+
 func TestSeatIsNotKeptForEverForARiderOfWhomNothingIsHeard(t *testing.T) {
 	r, o := regiontest.New(), prim.NewObject(uuid.New(), prim.Box, overMeadow(1, 100, 1))
 	rider := region.Rider{Rotation: mgl32.QuatIdent()}

@@ -87,7 +87,7 @@ func (tx *Tx) ConvoyOf(o *prim.Object, to atlas.Region) (Convoy, error) {
 	}
 	if d := *tx.Dynamics(o); d.Drive.Target != (physics.Target{}) {
 		d.Drive.Target.Position = d.Drive.Target.Position.Add(offset)
-		d.pack(convoy.Object)
+		d.Pack(convoy.Object)
 	}
 	convoy.Riders, _ = tx.Muster(o, to)
 	return convoy, nil

@@ -64,26 +64,38 @@ func (m *mover) drive() *physics.Drive {
 
 func (tx *Tx) packDynamics(o *prim.Object) {
 	if tx.Holds(o) && tx.slotOf(o).mover != nil {
-		tx.Dynamics(o).pack(o)
+		tx.Dynamics(o).Pack(o)
 	}
 }
 
-func (d *Dynamics) pack(o *prim.Object) {
+// Pack stores dynamics in an object.
+func (d *Dynamics) Pack(o *prim.Object) {
 	if packed, err := json.Marshal(d); err == nil {
-		if o.Dynamics = string(packed); o.Dynamics == "{}" {
+		// Without its own, an object would become the vehicle that it was in OpenSimulator again.
+		if o.Dynamics = string(packed); o.Dynamics == "{}" && o.ForeignVehicle().Kind == physics.NoVehicle {
 			o.Dynamics = ""
 		}
 	}
 }
 
-// unpackDynamics drops what cannot be read, which only an archive or another grid can have brought.
-func (tx *Tx) unpackDynamics(o *prim.Object, cause Cause) {
+// PackedDynamics returns the dynamics that are stored in an object, and whether it has any. It drops
+// what cannot be read, which only an archive or another grid can have brought.
+func PackedDynamics(o *prim.Object) (Dynamics, bool) {
+	if o.Dynamics == "" {
+		vehicle := o.ForeignVehicle()
+		return Dynamics{Drive: physics.Drive{Vehicle: vehicle}}, vehicle.Kind != physics.NoVehicle
+	}
 	var d Dynamics
-	if o.Dynamics == "" || json.Unmarshal([]byte(o.Dynamics), &d) != nil || !d.Keyframes.valid() {
-		d = Dynamics{}
-		if !o.Attachment.Worn || o.Root().Details().Buoyancy == 0 {
-			return
-		}
+	if json.Unmarshal([]byte(o.Dynamics), &d) != nil || !d.Keyframes.valid() {
+		return Dynamics{}, false
+	}
+	return d, true
+}
+
+func (tx *Tx) unpackDynamics(o *prim.Object, cause Cause) {
+	d, has := PackedDynamics(o)
+	if !has && (!o.Attachment.Worn || o.Root().Details().Buoyancy == 0) {
+		return
 	}
 	if cause == Rezzed || cause == Reworn {
 		d.Drive.Target, d.Drive.Aim = physics.Target{}, physics.Aim{}

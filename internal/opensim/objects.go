@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/archive"
+	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script/world"
 )
@@ -91,8 +92,10 @@ func (s *site) stage(parts []record, contents map[uuid.UUID][]record) {
 	if len(root.bytes("keyframemotion")) > 0 {
 		s.note("Objects that stand still until their scripts set their keyframes again", "%s", s.describe(root))
 	}
-	if root.text("vehicle") != "" {
-		s.note("Vehicles that are none until their scripts set them up again", "%s", s.describe(root))
+	if root.flag("dieatedge") {
+		d, _ := region.PackedDynamics(o)
+		d.DieAtEdge = true
+		d.Pack(o)
 	}
 	for _, p := range o.Prims {
 		for i := range p.Contents {

@@ -36,7 +36,9 @@ func fields(list string) (all []field) {
 }
 
 var (
-	primTexts = fields(`Name Description Text SitName TouchName MediaUrl CreationDate Material ClickAction ScriptAccessPin
+	objectTexts = fields(`StartStr`)
+	objectBlobs = fields(`KeyframeMotion`)
+	primTexts   = fields(`Name Description Text SitName TouchName MediaUrl CreationDate Material ClickAction ScriptAccessPin
 		BaseMask OwnerMask GroupMask EveryoneMask NextOwnerMask SalePrice ObjectSaleType=SaleType PayPrice0=PayPrice
 		PayPrice1=PayButton1 PayPrice2=PayButton2 PayPrice3=PayButton3 PayPrice4=PayButton4 SoundGain=LoopedSoundGain
 		CollisionSoundVolume PhysicsShapeType Density Friction Bounce=Restitution GravityModifier RotationAxisLocks
@@ -65,6 +67,8 @@ func (x *objectXML) object(root record, others []record) {
 				x.part(r)
 			}
 		})
+		x.blobs(root, objectBlobs)
+		x.texts(root, objectTexts)
 	})
 }
 

@@ -172,6 +172,8 @@ func FuzzReadXML(f *testing.F) {
 			}
 			o.Assets() // only a panic is a fault from here on
 			o.ForeignLinkData()
+			o.ForeignVehicle()
+			o.Root().ForeignAnimations()
 			if media := o.Root().Media()[0]; media != nil {
 				media.Allows(media.HomeURL)
 			}

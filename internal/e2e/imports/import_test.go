@@ -29,7 +29,9 @@ import (
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/msg"
+	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
+	"github.com/skerry-grid/skerry/region/physics"
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
@@ -114,7 +116,7 @@ func checkLand(t *testing.T, g *e2e.Grid) {
 	verify.Equal(t, "the ground", ground.Height(160, 16), 30)
 }
 
-func checkObjects(t *testing.T, g *e2e.Grid) {
+func storedObjects(t *testing.T, g *e2e.Grid) map[string]*prim.Object {
 	objects := map[string]*prim.Object{}
 	verify.OK(t, g.Grid.Grid.DB.Read(t.Context(), func(q store.Querier) error {
 		for o, err := range building.Stored(t.Context(), q, meadow) {
@@ -123,6 +125,11 @@ func checkObjects(t *testing.T, g *e2e.Grid) {
 		}
 		return nil
 	}))
+	return objects
+}
+
+func checkObjects(t *testing.T, g *e2e.Grid) {
+	objects := storedObjects(t, g)
 	house := objects["House"]
 	walls, roof, details := house.Prims[1], house.Prims[2], house.Root().Details()
 	verify.Equal(t, "the house", fmt.Sprintln(house.Position, walls.Name, walls.Permissions.CreatorID, roof.Offset, roof.Scale, roof.Shape.PathTwist),
@@ -267,6 +274,30 @@ func TestAGroupsScriptsStillRunOnItsLand(t *testing.T) {
 	l := verify.Sure(g.Grid.Grid.Estates.Land(t.Context(), verify.Sure(g.Grid.Grid.Atlas.Default(t.Context()))))
 	tenant, at := agent.Identity{ID: vera}, mgl32.Vec3{9, 9}
 	verify.Equal(t, "with the group, and without", [2]bool{l.RunsScripts(tenant.Through(group), at), l.RunsScripts(tenant, at)}, [2]bool{true, false})
+}
+
+func TestWhatScriptsSetOnAnObjectComesWithIt(t *testing.T) {
+	t.Parallel()
+	s, g, trot := sample(t, false), e2e.Start(t), idOf("trot")
+	horse := s.prim("Horse", "Horse", ann, 0)
+	horse["DieAtEdge"], horse["StartStr"], horse["Vehicle"] = 1, "<hay> & oats", "<Vehicle><TYPE>2</TYPE></Vehicle>"
+	horse["sopanims"] = slices.Concat([]byte{1, 0}, trot[:], []byte("\x04trot"))
+	s.add("primitems", row{"itemID": idOf("trot item"), "primID": idOf("Horse"), "assetID": trot, "assetType": 20, "invType": 19, "name": "trot"})
+	s.asset(idOf("teller"), 10, []byte(`default { touch_start(integer n) {
+		llSay(0, "has " + llList2CSV(llGetObjectAnimationNames() + [llGetStatus(STATUS_DIE_AT_EDGE), llGetStartString()])); } }`))
+	s.asset(idOf("idler"), 10, []byte(`default { timer() {} }`))
+	for name, source := range map[string]string{"first": "teller", "second": "idler"} {
+		s.add("primitems", row{"itemID": idOf(name), "primID": idOf("Horse"), "assetID": idOf(source), "assetType": 10, "invType": 10, "name": name})
+		s.writeFile(fmt.Sprintf("ScriptEngines/%s/%s.state", meadow, idOf(name)), []byte(`<ScriptState><State>default</State><Running>True</Running></ScriptState>`))
+	}
+	_, _, err := bring(t.Context(), g, s.store(), nil)
+	verify.OK(t, err)
+	dynamics, _ := region.PackedDynamics(storedObjects(t, g)["Horse"])
+	verify.Equal(t, "its kind of vehicle", dynamics.Drive.Vehicle.Kind, physics.Car)
+	u := logIn(t, g, "Ann Ash", oldPassword)
+	seen := u.Sees(idOf("Horse"), func(o viewer.Object) bool { return o.UpdateFlags&handlesTouch != 0 })
+	u.Send(&msg.ObjectGrab{ObjectData: msg.ObjectGrabObjectData{LocalID: seen.ID}})
+	u.Hears("has trot, 1, <hay> & oats")
 }
 
 func TestBadSourcesAreRefusedByName(t *testing.T) {

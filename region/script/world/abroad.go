@@ -1,7 +1,10 @@
 package world
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/region/prim"
 	"github.com/skerry-grid/skerry/region/script"
@@ -39,13 +42,39 @@ func (s *saved) forOpenSim() opensim.State {
 	return out
 }
 
+// A legacy is what OpenSimulator keeps with a prim or its object, and Skerry with a script.
+type legacy struct {
+	startText string
+	animesh   []uuid.UUID
+}
+
+// legacyOf gives a prim's animations to the first of its scripts that has run.
+func legacyOf(p *prim.Prim, item *prim.Item) (l legacy) {
+	if item.State != "" || item.ForeignState == "" {
+		return l
+	}
+	l.startText = p.Object.ForeignStartText()
+	if first := slices.IndexFunc(p.Contents, hasRun); first >= 0 && p.Contents[first].ID == item.ID {
+		l.animesh = p.ForeignAnimations()
+	}
+	return l
+}
+
+func hasRun(item prim.Item) bool { return item.State != "" || item.ForeignState != "" }
+
+// LosesAnimations reports whether a prim played animations in OpenSimulator, and has no script that
+// could go on with them.
+func LosesAnimations(p *prim.Prim) bool {
+	return len(p.ForeignAnimations()) > 0 && !slices.ContainsFunc(p.Contents, hasRun)
+}
+
 // readOpenSimState returns nil for a script that has never run there.
-func readOpenSimState(item *prim.Item, program *vm.Program) (*saved, error) {
+func readOpenSimState(item *prim.Item, program *vm.Program, l legacy) (*saved, error) {
 	from, err := opensim.Read(item.ForeignState, program)
 	if from == nil {
 		return nil, err
 	}
-	s := &saved{Owner: item.Permissions.OwnerID}
+	s := &saved{Owner: item.Permissions.OwnerID, Start: start{Text: l.startText}, World: memory{Animesh: l.animesh}}
 	s.Script = script.Saved{Snapshot: from.Snapshot, Stopped: from.Stopped, Timer: from.Timer, TimerLeft: from.TimerLeft}
 	s.World.Grant = grant{By: from.Granter, Permissions: from.Permissions}
 	for _, l := range from.Listens {

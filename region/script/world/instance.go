@@ -52,13 +52,13 @@ func (s *Scripts) begin(p *prim.Prim, item *prim.Item, cause region.Cause) *inst
 	in := &instance{Scripts: s, prim: p, itemID: item.ID, source: item.AssetID, loading: true, start: s.starting}
 	s.loaders++
 	s.services.Metrics.scripts.Inc()
-	stored, r := *item, s.tx.Region()
+	stored, inherited, r := *item, legacyOf(p, item), s.tx.Region()
 	s.aside(func(ctx context.Context) func() {
 		program, err := s.services.program(ctx, r, stored.AssetID)
 		if err != nil {
 			return func() { in.failToLoad(err, cause) }
 		}
-		state, err := readState(&stored, program)
+		state, err := readState(&stored, program, inherited)
 		if state != nil {
 			state.vouched = s.services.vouch(ctx, state)
 		}

@@ -54,9 +54,9 @@ type saved struct {
 }
 
 // readState returns nil for a script that has never run.
-func readState(item *prim.Item, program *vm.Program) (*saved, error) {
+func readState(item *prim.Item, program *vm.Program, l legacy) (*saved, error) {
 	if item.State == "" && item.ForeignState != "" {
-		return readOpenSimState(item, program)
+		return readOpenSimState(item, program, l)
 	}
 	return readOwnState(item)
 }

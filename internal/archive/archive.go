@@ -5,6 +5,8 @@ package archive
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -48,5 +50,20 @@ func (r *Report) note(format string, args ...any) {
 func (r *Report) noteCount(what string, count int) {
 	if count > 0 {
 		r.note("%s: %d.", what, count)
+	}
+}
+
+// A tally counts things under the headings of notes.
+type tally map[string]int
+
+func (t tally) add(headings []string) {
+	for _, what := range headings {
+		t[what]++
+	}
+}
+
+func (r *Report) noteTally(t tally) {
+	for _, what := range slices.Sorted(maps.Keys(t)) {
+		r.noteCount(what, t[what])
 	}
 }

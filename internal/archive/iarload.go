@@ -123,7 +123,7 @@ func (l *inventoryLoad) vet(ctx context.Context, q store.Querier) error {
 	if err := l.cargo.setApart(ctx, q); err != nil {
 		return err
 	}
-	makers := map[string]uuid.UUID{"": uuid.Nil}
+	makers, stilled := map[string]uuid.UUID{"": uuid.Nil}, tally{}
 	for i := range l.items {
 		item := &l.items[i]
 		if _, found := makers[item.makerName]; !found {
@@ -135,11 +135,12 @@ func (l *inventoryLoad) vet(ctx context.Context, q store.Querier) error {
 		item.Permissions.CreatorID = cmp.Or(item.Permissions.CreatorID, makers[item.makerName])
 		item.AssetID = cmp.Or(l.cargo.apart[item.AssetID], item.AssetID)
 		if item.AssetType == asset.Object && l.cargo.has(item.AssetID) {
-			if err := l.vetObject(&item.Item); err != nil {
+			if err := l.vetObject(&item.Item, stilled); err != nil {
 				return err
 			}
 		}
 	}
+	l.report.noteTally(stilled)
 	if !l.byResident {
 		return nil
 	}
@@ -163,7 +164,7 @@ func (l *inventoryLoad) makerNamed(ctx context.Context, q store.Querier, name st
 	return id, nil
 }
 
-func (l *inventoryLoad) vetObject(item *inventory.Item) error {
+func (l *inventoryLoad) vetObject(item *inventory.Item, stilled tally) error {
 	carried, err := l.cargo.get(item.AssetID)
 	if err != nil {
 		return err
@@ -172,6 +173,7 @@ func (l *inventoryLoad) vetObject(item *inventory.Item) error {
 		l.report.note("The object %q is damaged, and cannot be rezzed.", item.Name)
 	} else {
 		Seal(item, objects)
+		stilled.add(Stilled(objects...))
 	}
 	return nil
 }

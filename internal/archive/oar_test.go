@@ -137,6 +137,22 @@ func TestOpenSimulatorsOdditiesAreUnderstood(t *testing.T) {
 	verify.Equal(t, "notes", len(report.Notes), 2)
 }
 
+func TestObjectsThatAreMovedOrStilledAreReported(t *testing.T) {
+	s, id := newSite(t), uuid.New()
+	lift := `<SceneObjectGroup><SceneObjectPart><GroupPosition><X>-3</X><Z>12000</Z></GroupPosition>
+		<SOPAnims>AQABAQEBAQEBAQEBAQEBAQEBAA==</SOPAnims></SceneObjectPart><KeyframeMotion>AAEC</KeyframeMotion></SceneObjectGroup>`
+	stilled := []string{"keyframes again: 1.", "animations again: 1."}
+	region := s.load(pack(control, file{"objects/lift.xml", lift}, objectFile(box(s.admin.ID, 1, 1))), s.home, archive.LoadOptions{})
+	things := s.loadInventory(pack(control, itemFile("", "Lift", asset.Object, id, ""), assetFile(id, "object.xml", []byte(lift))), s.admin.ID, archive.IAROptions{})
+	for report, wanted := range map[*archive.Report][]string{&region: append(stilled, "at its edge: 1.", "10000 m: 1."), &things: stilled} {
+		for _, want := range wanted {
+			if !strings.Contains(strings.Join(report.Notes, "\n"), want) {
+				t.Errorf("%q is not in %q", want, report.Notes)
+			}
+		}
+	}
+}
+
 func TestMergingAndMoving(t *testing.T) {
 	s := newSite(t)
 	large := s.region("Large", 5, 5, 512)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/land"
 	"github.com/skerry-grid/skerry/region/prim"
+	"github.com/skerry-grid/skerry/region/script/world"
 )
 
 // A staged object waits in the bundle, in its stored form.
@@ -32,14 +34,14 @@ type staged struct {
 // stage reads a source's objects, and makes them ready for their region.
 func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, err error) {
 	var failure error
-	prims, outside, present := 0, 0, 0
+	prims, outside, present, changed := 0, 0, 0, tally{}
 	inRegion, err := l.primsIn(ctx, src)
 	if err != nil {
 		return nil, err
 	}
 	take := func(o *prim.Object) {
-		archivedID := o.ID()
-		switch src.Place(o); {
+		archivedID, moved := o.ID(), src.Place(o)
+		switch {
 		case !src.to.Holds(o.Position):
 			outside++
 			return
@@ -52,6 +54,7 @@ func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, 
 		for _, p := range o.Prims {
 			inRegion[p.ID] = true
 		}
+		changed.add(append(moved, Stilled(o)...))
 		owner, err := l.adopt(ctx, o)
 		e, unwritten := l.bundle.add(o.Marshal())
 		objects, prims = append(objects, staged{e, o.ID(), owner, archivedID, o.Position}), prims+len(o.Prims)
@@ -69,6 +72,7 @@ func (l *regionLoad) stage(ctx context.Context, src *source) (objects []staged, 
 	l.report.Objects, l.report.Prims = l.report.Objects+len(objects), l.report.Prims+prims
 	l.report.noteCount("Objects that lay outside "+src.to.Name+", and were left out", outside)
 	l.report.noteCount("Objects that "+src.to.Name+" has already", present)
+	l.report.noteTally(changed)
 	return objects, nil
 }
 
@@ -123,18 +127,37 @@ func (l *regionLoad) primsIn(ctx context.Context, src *source) (ids map[uuid.UUI
 }
 
 // Place makes an object ready to stand in the receiving region. One that had strayed from its own
-// comes back to the edge.
-func (f Frame) Place(o *prim.Object) {
+// comes back to the edge. It returns the headings of the notes that the object belongs under.
+func (f Frame) Place(o *prim.Object) (changes []string) {
 	const margin = 0.05 // metres
-	at := &o.Position
+	at, was := &o.Position, o.Position
 	for axis, side := range [...]float32{float32(f.Width), float32(f.Depth)} {
 		if at[axis] < 0 || at[axis] >= side {
 			at[axis] = mgl32.Clamp(at[axis], margin, side-margin)
 		}
 	}
-	*at = at.Add(f.Offset)
-	at[2] = min(at[2], region.Ceiling)
+	if *at != was {
+		changes = append(changes, "Objects that had strayed from their region, and are now at its edge")
+	}
+	if *at = at.Add(f.Offset); at[2] > region.Ceiling {
+		at[2], changes = region.Ceiling, append(changes, fmt.Sprintf("Objects that were lowered to the ceiling of %d m", region.Ceiling))
+	}
 	o.PlacedAt, o.Attachment.Worn, o.Velocity = time.Now().Unix(), false, mgl32.Vec3{}
+	return changes
+}
+
+// Stilled returns the headings of the notes on motion that objects had in OpenSimulator, and lack here.
+func Stilled(objects ...*prim.Object) (losses []string) {
+	if slices.ContainsFunc(objects, func(o *prim.Object) bool {
+		d, _ := region.PackedDynamics(o)
+		return o.HasForeignKeyframes() && len(d.Keyframes.Frames) == 0
+	}) {
+		losses = append(losses, "Objects that stand still until their scripts set their keyframes again")
+	}
+	if slices.ContainsFunc(objects, func(o *prim.Object) bool { return slices.ContainsFunc(o.Prims, world.LosesAnimations) }) {
+		losses = append(losses, "Animated meshes that stand still until a script starts their animations again")
+	}
+	return losses
 }
 
 // ownerFor says who gets what an archive gives to someone.

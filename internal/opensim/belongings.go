@@ -178,6 +178,9 @@ func (b *belongings) vet(ctx context.Context, q store.Querier, item *inventory.I
 		} else {
 			maps.Copy(makers, prim.Makers(objects...))
 			archive.Seal(item, objects)
+			for _, what := range archive.Stilled(objects...) {
+				b.remark(what, item.Name)
+			}
 		}
 	case item.AssetType != asset.CallingCard && item.AssetID != uuid.Nil:
 		_, err = asset.TypeOf(ctx, q, item.AssetID)

@@ -82,15 +82,12 @@ func (s *site) stage(parts []record, contents map[uuid.UUID][]record) {
 		return
 	}
 	o := objects[0]
-	s.frame().Place(o)
+	moved := s.frame().Place(o)
 	if o.Owner() == uuid.Nil {
 		archive.Inherit(o, s.info.Owner)
 	}
 	if data := root.bytes("lnkstbindata"); len(data) > 0 && !world.AdoptLinkData(o, data) {
 		s.note("Objects that lost some of their link set data", "%s", s.describe(root))
-	}
-	if len(root.bytes("keyframemotion")) > 0 {
-		s.note("Objects that stand still until their scripts set their keyframes again", "%s", s.describe(root))
 	}
 	if root.flag("dieatedge") {
 		d, _ := region.PackedDynamics(o)
@@ -105,6 +102,9 @@ func (s *site) stage(parts []record, contents map[uuid.UUID][]record) {
 				}
 			}
 		}
+	}
+	for _, what := range append(moved, archive.Stilled(o)...) {
+		s.note(what, "%s", s.describe(root))
 	}
 	maps.Copy(s.makers, prim.Makers(o))
 	s.people[o.Owner()], s.prims = true, s.prims+len(o.Prims)

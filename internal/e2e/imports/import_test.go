@@ -240,6 +240,8 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 	s.add("Avatars", row{"PrincipalID": bob, "Name": "Wearable 4:0", "Value": idOf("Old shirt").String() + ":" + idOf("shirt").String()})
 	s.prim("Chimney", "gone", ann, 2)
 	s.prim("Wreck", "Wreck", ann, 0)["ParticleSystem"] = "not base64"
+	s.prim("Lift", "Lift", ann, 0)["KeyframeMotion"] = []byte{0, 1}
+	s.prim("Moon", "Moon", ann, 0)["GroupPositionZ"] = 12000.0
 	s.add("regionsettings", row{"regionUUID": idOf("forgotten")})
 	s.add("regionsettings", row{"regionUUID": idOf("private")})
 	s.writeFile("Regions/More.INI", fmt.Appendf(nil, "[Private]\nRegionUUID = %s\nLocation = 900,900", idOf("private")))
@@ -251,7 +253,7 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 		`Lost And Found: "Orphan" of "Ann Ash"`, `Lost And Found: "Hen"`, `Lost And Found: "deep 64"`, `Lost And Found: "Astray"`,
 		`left out: "Broken link"`, `missing: "Hollow"`, "no account, which are left out: 1", "no longer worn", `"Chimney" at 100,100,40`,
 		`damaged, and are left out: "Wreck"`, idOf("forgotten").String(), `"Meadow" is now "Meadow 2" at 1000,1001`,
-		`their estates is named: "Private"`)
+		`their estates is named: "Private"`, `keyframes again: "Lift"`, `10000 m: "Moon" at 100,100,12000`)
 	if _, err := g.Grid.Grid.Accounts.Authenticate(t.Context(), "Ban", "Ned", account.DigestOf(oldPassword)); !errors.Is(err, account.ErrBanned) {
 		t.Errorf("someone who was barred: %v", err)
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	inSearch, forSale, groupOnly, groupBuilds, groupScripts = 1 << 12, 1 << 2, 1 << 8, 1 << 26, 1 << 25
+	inSearch, forSale, groupOnly, groupBuilds, groupScripts = 1 << 12, 1 << 2, 1<<8 | 1<<9, 1 << 26, 1 << 25
 
 	canModify, youOwn, canMove, groupOwned = 1 << 2, 1 << 5, 1 << 8, 1 << 18
 )

@@ -92,7 +92,9 @@ func (in *instance) restore(state *saved, cause region.Cause) error {
 	in.restoreListens(state.World.Listens)
 	in.setSensor(state.World.Sensor)
 	if in.Animesh = state.World.Animesh[:min(len(state.World.Animesh), maxPlaying)]; len(in.Animesh) > 0 {
-		in.showAnimesh(in.prim)
+		if in.showAnimesh(in.prim); in.item().State == "" { // they are a legacy, which another script might get next time
+			in.Ran()
+		}
 	}
 	if cause == region.Loaded {
 		in.restoreURLs(state.World.URLs)

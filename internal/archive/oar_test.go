@@ -134,7 +134,7 @@ func TestOpenSimulatorsOdditiesAreUnderstood(t *testing.T) {
 		Name: "Bell", Landing: land.LandingAnywhere, Point: mgl32.Vec3{1.5, 2, 3}, Media: land.Media{URL: "http://tv.example/", Type: "none/none"},
 	})
 	verify.Equal(t, "bans", len(l.Parcel(1).Banned), 1)
-	verify.Equal(t, "notes", len(report.Notes), 2)
+	verify.Equal(t, "notes", len(report.Notes), 3)
 }
 
 func TestObjectsThatAreMovedOrStilledAreReported(t *testing.T) {

@@ -161,7 +161,7 @@ func TestAResidentsArchiveGivesThemNobodyElsesAssets(t *testing.T) {
 
 func TestWhatWasMovedSinceIsNotLoadedAgain(t *testing.T) {
 	s := newSite(t)
-	root := s.admin.System(inventory.Root).Folder.ID
+	root := s.admin.System(inventory.Root).ID
 	bought, sorted := s.admin.AddFolder(root, "Bought"), s.admin.AddFolder(root, "Sorted")
 	inBought := func(i *inventory.Item) { i.FolderID = bought.ID }
 	lost, moved := s.admin.Add(asset.Notecard, []byte("a"), inBought), s.admin.Add(asset.Notecard, []byte("b"), inBought)
@@ -174,7 +174,7 @@ func TestWhatWasMovedSinceIsNotLoadedAgain(t *testing.T) {
 	verify.Equal(t, "the items added", s.loadInventory(packed, s.admin.ID, archive.IAROptions{}).Items, 1)
 	back, _ := s.admin.Item(lost.ID)
 	verify.Equal(t, "the folder of the lost one", back.FolderID, bought.ID)
-	trash := s.admin.System(inventory.Trash).Folder.ID
+	trash := s.admin.System(inventory.Trash).ID
 	s.ok(s.admin.Try(func(e inventory.Editor) error { return e.MoveFolder(t.Context(), sorted.ID, trash) }))
 	verify.Equal(t, "those added while they are in the trash", s.loadInventory(packed, s.admin.ID, archive.IAROptions{}).Items, 2)
 	verify.Equal(t, "those added to a named folder", s.loadInventory(packed, s.admin.ID, archive.IAROptions{Folder: "Objects"}).Items, 2)

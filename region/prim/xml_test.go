@@ -160,6 +160,8 @@ func TestObjectsOfRealArchivesSurvive(t *testing.T) {
 func FuzzReadXML(f *testing.F) {
 	f.Add([]byte(foreignLamp))
 	f.Add(WriteXML(NewObject(uuid.New(), Box, mgl32.Vec3{}), NewObject(uuid.New(), Box, mgl32.Vec3{})))
+	f.Add([]byte(`<SceneObjectGroup><SceneObjectPart><SOPAnims>AQAAAQIDBAUGBwgJCgsMDQ4PAWE=</SOPAnims><Vehicle><TYPE>2</TYPE><FLAGS>3</FLAGS><LMTIME>1.5</LMTIME>
+		<LMDIR><X>1</X><Y>2</Y><Z>3</Z></LMDIR><REF_FRAME><X>0</X><W>1</W></REF_FRAME></Vehicle></SceneObjectPart><StartStr>a&amp;b</StartStr></SceneObjectGroup>`))
 	screen := NewObject(uuid.New(), Box, mgl32.Vec3{})
 	verify.OK(f, screen.Root().SetMedia(FaceMedia{{HomeURL: "http://a.example/", Whitelisted: true, Whitelist: []string{"http://*.example/a*"}}}, uuid.Nil))
 	f.Add(WriteXML(screen))
@@ -173,6 +175,7 @@ func FuzzReadXML(f *testing.F) {
 			o.Assets() // only a panic is a fault from here on
 			o.ForeignLinkData()
 			o.ForeignVehicle()
+			o.ForeignStartText()
 			o.Root().ForeignAnimations()
 			if media := o.Root().Media()[0]; media != nil {
 				media.Allows(media.HomeURL)

@@ -18,9 +18,9 @@ const crossingPause = 200 * time.Millisecond
 
 func definePlace(l functions) {
 	l.Vector("llGetPos", func(c call) mgl32.Vec3 { return c.position(c.prim) })
-	l.Rotation("llGetRot", func(c call) mgl32.Quat { return c.rotation(c.prim) })
+	l.Rotation("llGetRot", func(c call) mgl32.Quat { return c.ownRotation(c.prim) })
 	l.Vector("llGetRootPosition", func(c call) mgl32.Vec3 { return c.rootPosition() })
-	l.Rotation("llGetRootRotation", func(c call) mgl32.Quat { return c.rotation(c.object().Root()) })
+	l.Rotation("llGetRootRotation", func(c call) mgl32.Quat { return c.ownRotation(c.object().Root()) })
 	l.Vector("llGetLocalPos", func(c call) mgl32.Vec3 { return localPosition(c.prim) })
 	l.Rotation("llGetLocalRot", func(c call) mgl32.Quat { return localRotation(c.prim) })
 	l.Vector("llGetScale", func(c call) mgl32.Vec3 { return c.prim.Scale })
@@ -83,7 +83,7 @@ func placeRules() map[int32]rule {
 				}
 				c.setRotation(p, rotation)
 			},
-			get: func(c call, p *prim.Prim) lsl.List { return lsl.List{lsl.Rotation(c.rotation(p))} },
+			get: func(c call, p *prim.Prim) lsl.List { return lsl.List{lsl.Rotation(c.ownRotation(p))} },
 		},
 		primRotLocal: {
 			takes: "r",
@@ -129,6 +129,15 @@ func (s *Scripts) rotation(p *prim.Prim) mgl32.Quat { _, rotation := s.pose(p); 
 func localPosition(p *prim.Prim) mgl32.Vec3         { position, _ := p.LocalPose(); return position }
 func localRotation(p *prim.Prim) mgl32.Quat         { _, rotation := p.LocalPose(); return rotation }
 func (in *instance) rootPosition() mgl32.Vec3       { return in.position(in.object().Root()) }
+
+// ownRotation is a prim's rotation as its own object's scripts read it: in mouselook, what is worn turns with the camera.
+func (s *Scripts) ownRotation(p *prim.Prim) mgl32.Quat {
+	if wearer := s.tx.Wearer(p.Object); wearer != nil && wearer.Input().Controls.Has(region.ControlMouselook) {
+		_, camera := s.viewers.Camera(s.tx, wearer.ID)
+		return camera.Mul(p.Rotation)
+	}
+	return s.rotation(p)
+}
 
 func (s *Scripts) velocity(o *prim.Object) mgl32.Vec3 {
 	if wearer := s.tx.Wearer(o); wearer != nil {

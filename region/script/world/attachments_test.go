@@ -36,3 +36,10 @@ func TestWhatIsWornTurnsWithTheCameraInMouselook(t *testing.T) {
 		r.expect(want)
 	}
 }
+
+func TestWhatIsWornHasItsOwnRoot(t *testing.T) {
+	r := newRig(t)
+	r.wear(`[llList2Key(llGetObjectDetails(llGetKey(), [OBJECT_ROOT]), 0) == llGetLinkKey(LINK_ROOT)]`)
+	r.say("now")
+	r.expect("1")
+}

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/google/uuid"
@@ -151,7 +150,7 @@ func (c call) primDetail(p *prim.Prim, code int32) lsl.Value {
 	case detailRezzer:
 		return lsl.ID(o.RezzerID)
 	case detailRoot:
-		return lsl.ID(cmp.Or(wearerOf(o), o.ID()))
+		return lsl.ID(o.ID())
 	case detailPoint:
 		return lsl.Integer(wornPoint(o))
 	case detailPhysical:

@@ -43,3 +43,10 @@ func TestWhatIsWornHasItsOwnRoot(t *testing.T) {
 	r.say("now")
 	r.expect("1")
 }
+
+func TestWhatIsWornHasItsWearersBounds(t *testing.T) {
+	r := newRig(t)
+	r.wear(`[2 * llList2Vector(llGetBoundingBox(llGetKey()), 1) == llGetAgentSize(llGetOwner())]`)
+	r.say("now")
+	r.expect("1")
+}

@@ -38,9 +38,13 @@ func definePlace(l functions) {
 			c.moveObject(o, c.aboveGround(to), o.Rotation)
 	})
 	l.List("llGetBoundingBox", func(c call) lsl.List {
-		if a := c.tx.Avatar(c.ID(0)); a != nil {
+		a, p := c.tx.Avatar(c.ID(0)), c.tx.Prim(c.ID(0))
+		if p != nil {
+			a = c.tx.Wearer(p.Object)
+		}
+		if a != nil {
 			return lsl.List{lsl.Vector(a.Size().Mul(-0.5)), lsl.Vector(a.Size().Mul(0.5))}
-		} else if p := c.tx.Prim(c.ID(0)); p != nil {
+		} else if p != nil {
 			c.Burn(50 * len(p.Object.Prims))
 			bounds := (&prim.Object{Prims: unplaced(p.Object)}).Bounds()
 			return lsl.List{lsl.Vector(bounds.Min), lsl.Vector(bounds.Max)}

@@ -165,11 +165,12 @@ func (c call) setPosition(p *prim.Prim, to mgl32.Vec3) {
 	c.moveObject(o, to, o.Rotation)
 }
 
+// setRotation leaves a physical object to the physics, though not its children.
 func (c call) setRotation(p *prim.Prim, to mgl32.Quat) {
-	if p.IsRoot() {
-		c.moveObject(p.Object, p.Object.Position, prim.Unit(to))
-	} else {
+	if o := p.Object; !p.IsRoot() {
 		assign(c, p, &p.Rotation, prim.Unit(to), region.PrimMotion)
+	} else if !o.Is(prim.Physical) {
+		c.moveObject(o, o.Position, prim.Unit(to))
 	}
 }
 

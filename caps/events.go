@@ -22,7 +22,7 @@ type eventQueue struct {
 	bytes   int           // of what is waiting
 	sent    llsd.Array    // the batch that the viewer has not acknowledged
 	id      int32         // of the last batch
-	wake    chan struct{} // closed to end the poll that is being held
+	wake    chan struct{} // closed to end the polls that are being held
 	closed  bool
 }
 
@@ -78,16 +78,19 @@ func (q *eventQueue) close() {
 	q.endHold()
 }
 
-// begin takes the place of any earlier poll. Its result is closed when there is reason to answer.
+// begin returns what is closed when there is reason to answer. A poll does not end another: one that
+// a viewer has given up can arrive after its successor, and viewers count an early answer as an error.
 func (q *eventQueue) begin(ack int32, done bool) <-chan struct{} {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if ack == q.id {
 		q.sent = nil
 	}
-	q.endHold()
-	wake := make(chan struct{})
-	if q.wake = wake; done || q.closed || len(q.sent)+len(q.waiting) > 0 {
+	if q.wake == nil {
+		q.wake = make(chan struct{})
+	}
+	wake := q.wake
+	if done || q.closed || len(q.sent)+len(q.waiting) > 0 {
 		q.endHold()
 	}
 	return wake

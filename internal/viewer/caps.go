@@ -203,6 +203,7 @@ func (r *Region) grant(seed string, granted map[string]string) {
 	v := r.viewer
 	r.seed, r.capabilities = seed, granted
 	if v.Err() == nil {
+		r.stopPolling() // a seed that comes back can be answered twice
 		var polling context.Context
 		polling, r.stopPolling = context.WithCancel(v.life)
 		v.work.Go(func() { r.poll(polling, granted["EventQueueGet"]) })

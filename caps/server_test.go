@@ -141,6 +141,11 @@ func TestEventQueue(t *testing.T) {
 		ack = expect(ack, http.StatusOK, 0, "B")
 		expect(ack, http.StatusBadGateway, 25*time.Second)
 
+		stale := llsd.Map{"ack": ack}
+		time.AfterFunc(time.Second, func() { post(urls.Text("EventQueueGet"), stale) }) // one that was given up, and comes late
+		expect(ack, http.StatusBadGateway, 25*time.Second)
+		time.Sleep(2 * time.Second)
+
 		grant.Post("oldest", nil)
 		flood := make([]string, 1024)
 		for range flood {

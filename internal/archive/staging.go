@@ -148,16 +148,21 @@ func (f Frame) Place(o *prim.Object) (changes []string) {
 
 // Stilled returns the headings of the notes on motion that objects had in OpenSimulator, and lack here.
 func Stilled(objects ...*prim.Object) (losses []string) {
-	if slices.ContainsFunc(objects, func(o *prim.Object) bool {
-		d, _ := region.PackedDynamics(o)
-		return o.HasForeignKeyframes() && len(d.Keyframes.Frames) == 0
-	}) {
+	if slices.ContainsFunc(objects, losesKeyframes) {
 		losses = append(losses, "Objects that stand still until their scripts set their keyframes again")
 	}
 	if slices.ContainsFunc(objects, func(o *prim.Object) bool { return slices.ContainsFunc(o.Prims, world.LosesAnimations) }) {
 		losses = append(losses, "Animated meshes that stand still until a script starts their animations again")
 	}
 	return losses
+}
+
+func losesKeyframes(o *prim.Object) bool {
+	if !o.HasForeignKeyframes() {
+		return false
+	}
+	d, _ := region.PackedDynamics(o)
+	return len(d.Keyframes.Frames) == 0
 }
 
 // ownerFor says who gets what an archive gives to someone.

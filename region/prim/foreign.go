@@ -15,7 +15,7 @@ import (
 // animations. They are read in a region's tick.
 const maxForeignText = 16 << 10
 
-// within returns the inside of one of the elements that are kept for a return to OpenSimulator.
+// within returns the inside of an element in XML that is kept in OpenSimulator's form.
 func within(kept, name string) string {
 	_, rest, _ := strings.Cut(kept, "<"+name+">")
 	text, _, _ := strings.Cut(rest, "</"+name+">")

@@ -154,9 +154,7 @@ func matches(pattern, text string) bool {
 
 // Media returns a copy of the prim's media. A viewer takes a face's away by its texture entry alone.
 func (p *Prim) Media() FaceMedia {
-	_, document, _ := strings.Cut(p.Details().media, "<OSData>")
-	document, _, _ = strings.Cut(document, "</OSData>")
-	list, _ := llsd.ParseXML([]byte(document)) // a damaged one shows nothing
+	list, _ := llsd.ParseXML([]byte(within(p.Details().media, "OSData"))) // a damaged one shows nothing
 	media := ReadMedia(llsd.AsArray(list))
 	faces, _ := p.Texture.Faces()
 	for i := range media {

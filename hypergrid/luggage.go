@@ -24,6 +24,8 @@ const (
 	tendInterval, retryInterval = time.Second, 15 * time.Second
 	// flushLimit is how long a departure waits for things to be sent home. The rest waits for the next visit.
 	flushLimit = 8 * time.Second
+	// staleLimit is how much of that may go to a sending that began earlier, and may not know what has been used up since.
+	staleLimit = 6 * time.Second
 	// lastSendLimit is the time for that after a logout, when nobody waits.
 	lastSendLimit = 2 * time.Minute
 )
@@ -40,6 +42,7 @@ type luggage struct {
 	leaving      chan struct{}
 	mayStillSend atomic.Bool
 	flushes      chan chan struct{}
+	stopSending  atomic.Pointer[context.CancelFunc] // ends the patience of the sending that is under way
 
 	outfitFolder atomic.Pointer[inventory.Folder] // nil until a viewer has named it
 	guesses      atomic.Int32
@@ -136,7 +139,10 @@ func (l *luggage) catchUp(ctx context.Context) error {
 	if err != nil || revision == l.revision {
 		return err
 	}
-	if err = l.sendChanges(ctx); err == nil {
+	patience, stop := context.WithCancel(ctx)
+	defer stop()
+	l.stopSending.Store(&stop)
+	if err = l.sendChanges(ctx, patience); err == nil {
 		l.revision = revision
 	}
 	return err
@@ -146,14 +152,21 @@ func (l *luggage) catchUp(ctx context.Context) error {
 func (l *luggage) flush(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, flushLimit)
 	defer cancel()
-	flushed := make(chan struct{})
+	flushed, impatience := make(chan struct{}), time.AfterFunc(staleLimit, l.interrupt)
 	select {
 	case l.flushes <- flushed:
 	case <-ctx.Done():
 	}
+	impatience.Stop()
 	select {
 	case <-flushed:
 	case <-ctx.Done():
+	}
+}
+
+func (l *luggage) interrupt() {
+	if stop := l.stopSending.Load(); stop != nil {
+		(*stop)()
 	}
 }
 
@@ -161,6 +174,7 @@ func (l *luggage) flush(ctx context.Context) {
 func (l *luggage) leave(mayStillSend bool) {
 	l.mayStillSend.Store(mayStillSend)
 	close(l.leaving)
+	l.interrupt()
 }
 
 // close forgets all that is safely at home.
@@ -168,7 +182,7 @@ func (l *luggage) close(ctx context.Context) (err error) {
 	if l.opened && l.mayStillSend.Load() {
 		sending, cancel := context.WithTimeout(ctx, lastSendLimit)
 		defer cancel()
-		err = l.sendChanges(sending)
+		err = l.sendChanges(sending, sending)
 	}
 	ctx = context.WithoutCancel(ctx)
 	return errors.Join(err, l.service.config.DB.Write(ctx, func(tx store.Tx) error {

@@ -3,6 +3,7 @@ package hypergrid
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/url"
 
 	"github.com/google/uuid"
@@ -13,7 +14,9 @@ import (
 )
 
 // sendChanges tells the home of each change since the last time. One that it refuses stays here.
-func (l *luggage) sendChanges(ctx context.Context) (err error) {
+// What has been used up goes first, since the visitor would have two if they left before it had.
+// The end of patience stops it between two items or among assets, where no answer of the home's is missed.
+func (l *luggage) sendChanges(ctx, patience context.Context) (err error) {
 	local, err := store.Get(ctx, l.service.config.DB, func(q store.Querier) (inventory.Tree, error) { return inventory.Read(q, l.owner.ID).Tree(ctx) })
 	if err != nil {
 		return err
@@ -26,13 +29,19 @@ func (l *luggage) sendChanges(ctx context.Context) (err error) {
 	defer func() {
 		err = errors.Join(err, commit(context.WithoutCancel(ctx), l.service.config.DB, l.saveDigests()))
 	}()
+	usedUp := maps.Clone(gone)
+	maps.DeleteFunc(usedUp, func(_ uuid.UUID, entry digest) bool { return !entry.NoCopy })
+	maps.DeleteFunc(gone, func(_ uuid.UUID, entry digest) bool { return entry.NoCopy })
+	if err := l.sendDeletions(ctx, usedUp); err != nil {
+		return err
+	}
 	for _, folder := range changed.Folders {
 		if err := unlessRefused(l.sendFolder(ctx, folder)); err != nil {
 			return err
 		}
 	}
 	for _, item := range changed.Items {
-		if err := unlessRefused(l.sendItem(ctx, item, local.Folders[0])); err != nil {
+		if err := unlessRefused(l.sendItem(ctx, patience, item, local.Folders[0])); err != nil {
 			return err
 		}
 	}
@@ -84,10 +93,10 @@ func (l *luggage) sendFolder(ctx context.Context, folder inventory.Folder) error
 }
 
 // sendItem sends the assets first, so that the home never has an item without them.
-func (l *luggage) sendItem(ctx context.Context, item inventory.Item, root inventory.Folder) error {
+func (l *luggage) sendItem(ctx, patience context.Context, item inventory.Item, root inventory.Folder) error {
 	var passes bool
 	var creator string
-	if err := l.service.withCustoms(ctx, l.owner.ID, func(c customs) (err error) {
+	if err := l.service.withCustoms(patience, l.owner.ID, func(c customs) (err error) {
 		if passes, err = c.passes(ctx, item); err == nil {
 			creator, err = c.creatorData(ctx, item.Permissions.CreatorID)
 		}
@@ -108,7 +117,7 @@ func (l *luggage) sendItem(ctx context.Context, item inventory.Item, root invent
 	atHome, err := item, error(nil)
 	if item.HasAsset() {
 		if atHome.AssetID, err = l.courier.idAtHome(ctx, item.AssetID); err == nil && atHome.AssetID == item.AssetID && passes {
-			err = l.courier.push(ctx, item)
+			err = l.courier.push(patience, item)
 		}
 	}
 	if errors.Is(err, errWithheld) { // the home would have an item with nothing in it

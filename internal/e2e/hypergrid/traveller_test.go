@@ -30,7 +30,10 @@ const chest = 1 // an attachment point
 
 // sandbox starts a grid on which anyone may build.
 func sandbox(t testing.TB, edits ...func(*config.Config)) *e2e.Grid {
-	g := e2e.Start(t, edits...)
+	return openToBuilders(t, e2e.Start(t, edits...))
+}
+
+func openToBuilders(t testing.TB, g *e2e.Grid) *e2e.Grid {
 	var was *land.Land
 	g.InRegion(g.Home, func(tx *region.Tx) error {
 		was = tx.Land()

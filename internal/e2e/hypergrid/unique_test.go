@@ -1,6 +1,8 @@
 package hypergrid_test
 
 import (
+	"time"
+	"net/http"
 	"bytes"
 	"strings"
 	"testing"
@@ -64,6 +66,40 @@ func TestWhatCannotBeCopiedIsNotLeftInTheTrashOnceItIsRezzedAbroad(t *testing.T)
 		}
 	}
 	verify.Equal(t, "receipts", receipts, 2)
+}
+
+// A narrowLink takes a quarter of a minute to store each asset.
+type narrowLink struct{ http.RoundTripper }
+
+func (l narrowLink) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/assets/") {
+		select {
+		case <-time.After(15 * time.Second):
+		case <-r.Context().Done():
+			return nil, r.Context().Err()
+		}
+	}
+	return l.RoundTripper.RoundTrip(r)
+}
+
+func TestAHomeHearsOfWhatIsUsedUpBeforeOtherThingsHaveComeOverASlowLink(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, home *e2e.Grid) {
+		away := openToBuilders(t, home.Another())
+		home.Network.Intercept(t, narrowLink{home.Network.Transport()})
+		ann := traveller{home.Login(home.Admin)}
+		rezzed := ann.unique(home, ann.suitcase())
+		ann.GoTo(e2e.AddressOf(away))
+		bought := ann.upload(ann.suitcase())
+		time.Sleep(2 * time.Second) // it is on its way
+		ann.Rez(rezzed.ID, ann.beside())
+		ann.GoHome()
+		verify.Equal(t, "items for what was rezzed", itemsFor(t, home, rezzed), 0)
+
+		ann.GoTo(e2e.AddressOf(away))
+		time.Sleep(time.Minute)
+		verify.Equal(t, "the other thing, at the next visit", rows(t, home, "inventory_items WHERE id = $1", bought.item), 1)
+	})
 }
 
 // wears does what a viewer does: it attaches an item, and links the current outfit to it.

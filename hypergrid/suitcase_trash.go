@@ -20,15 +20,12 @@ func (r repacking) noteMove(ctx context.Context, id uuid.UUID, to inventory.Fold
 }
 
 // isDiscarded reports whether this visit put something in the trash, alone or with a folder, and it is still there.
-func (r repacking) isDiscarded(ctx context.Context, id, parent uuid.UUID) (discarded bool, _ error) {
-	path, err := r.view.Path(ctx, parent)
-	for _, folder := range path {
-		if folder.Type == inventory.Trash && err == nil {
-			return store.One[bool](r.tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM visit_discards WHERE visit_key = $1 AND entry_id = $2)`, r.from.key, id))
-		}
-		id = folder.ID
+func (r repacking) isDiscarded(ctx context.Context, id, parent uuid.UUID) (bool, error) {
+	entry, err := r.view.Discarded(ctx, id, parent)
+	if entry == uuid.Nil || err != nil {
+		return false, err
 	}
-	return false, err
+	return store.One[bool](r.tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM visit_discards WHERE visit_key = $1 AND entry_id = $2)`, r.from.key, entry))
 }
 
 // movableItem is packed, but also finds what this visit has discarded.

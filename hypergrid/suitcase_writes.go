@@ -206,8 +206,8 @@ func (r repacking) deleteItem(ctx context.Context, id, trash uuid.UUID) error {
 	} else if !isUnique(item) {
 		return r.moveItemTo(ctx, id, trash)
 	}
-	path, err := r.view.Path(ctx, item.FolderID)
-	if err == nil && !slices.ContainsFunc(path, func(f inventory.Folder) bool { return f.ID == trash }) {
+	discarded, err := r.view.Discarded(ctx, id, item.FolderID)
+	if err == nil && discarded == uuid.Nil {
 		err = r.carries(ctx, id)
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package inventory
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/google/uuid"
 )
@@ -25,10 +24,10 @@ func (e Editor) restoredID(ctx context.Context, id uuid.UUID, here func(uuid.UUI
 	}
 }
 
-// isKept reports whether what lies in a folder is not in the trash.
-func (e Editor) isKept(ctx context.Context, folder uuid.UUID) (bool, error) {
-	path, err := e.Path(ctx, folder)
-	return err == nil && !slices.ContainsFunc(path, func(f Folder) bool { return f.Type == Trash }), err
+// isKept reports whether an entry of a folder is not in the trash.
+func (e Editor) isKept(ctx context.Context, entry, folder uuid.UUID) (bool, error) {
+	discarded, err := e.Discarded(ctx, entry, folder)
+	return err == nil && discarded == uuid.Nil, err
 }
 
 // RestoreItem adds an item from an archive, unless it is in its folder with the same asset already
@@ -41,7 +40,7 @@ func (e Editor) RestoreItem(ctx context.Context, item Item, follow bool) (id uui
 		} else if have.FolderID == item.FolderID || !follow || item.AssetType.IsLink() {
 			return have.FolderID == item.FolderID, nil
 		}
-		return e.isKept(ctx, have.FolderID)
+		return e.isKept(ctx, id, have.FolderID)
 	})
 	if item.ID = id; err == nil && !here {
 		_, err = e.AddItem(ctx, item)
@@ -71,7 +70,7 @@ func (e Editor) RestoreFolder(ctx context.Context, parent Folder, id uuid.UUID, 
 		if err != nil || have.ParentID == parent.ID || !follow || have.Type.IsSystem() {
 			return err == nil && have.ParentID == parent.ID, err
 		}
-		return e.isKept(ctx, have.ParentID)
+		return e.isKept(ctx, id, have.ParentID)
 	})
 	if err != nil {
 		return Folder{}, err

@@ -109,6 +109,19 @@ func (v View) Subtree(ctx context.Context, id uuid.UUID) ([]Folder, error) {
 	return folders, err
 }
 
+// Discarded returns what was put in the trash, if an entry of a folder lies there: the entry itself or
+// a folder above it. Otherwise it returns the null id.
+func (v View) Discarded(ctx context.Context, entry, folder uuid.UUID) (uuid.UUID, error) {
+	path, err := v.Path(ctx, folder)
+	for _, above := range path {
+		if above.Type == Trash {
+			return entry, err
+		}
+		entry = above.ID
+	}
+	return uuid.Nil, err
+}
+
 // Path is a folder and all the folders above it, ending with the root.
 func (v View) Path(ctx context.Context, id uuid.UUID) ([]Folder, error) {
 	// The bound on the height ends a ring of folders in damaged data.

@@ -47,29 +47,36 @@ func Each(ctx context.Context, q rowSource, use func(Row) error, query string, a
 }
 
 // All returns every result of a query, each read by scan.
-func All[T any](ctx context.Context, q rowSource, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
-	err = Each(ctx, q, func(row Row) error {
+func All[T any](ctx context.Context, q rowSource, scan func(Row) (T, error), query string, args ...any) ([]T, error) {
+	return gather(scan, func(use func(Row) error) error { return Each(ctx, q, use, query, args...) })
+}
+
+// GetAll is All for a query by itself. That is consistent without a transaction, which would cost
+// PostgreSQL two more round trips.
+func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) ([]T, error) {
+	return gather(scan, func(use func(Row) error) error { return db.each(ctx, use, query, args...) })
+}
+
+func gather[T any](scan func(Row) (T, error), each func(use func(Row) error) error) (results []T, err error) {
+	err = each(func(row Row) error {
 		result, err := scan(row)
 		results = append(results, result)
 		return err
-	}, query, args...)
+	})
 	if err != nil {
 		return nil, err
 	}
 	return results, nil
 }
 
-// GetAll is All for a query by itself. That is consistent without a transaction, which would cost
-// PostgreSQL two more round trips.
-func GetAll[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query string, args ...any) (results []T, err error) {
-	err = db.watch(ctx, func() (ofWork bool, err error) {
-		results, err = All(ctx, db.readers, func(row Row) (T, error) {
+func (db *DB) each(ctx context.Context, use func(Row) error, query string, args ...any) error {
+	return db.watch(ctx, func() (ofWork bool, err error) {
+		err = Each(ctx, db.readers, func(row Row) error {
 			ofWork = true // any error before this is the database's
-			return scan(row)
+			return use(row)
 		}, query, args...)
 		return ofWork, err
 	})
-	return results, err
 }
 
 // GetRow is GetAll for one row. It returns sql.ErrNoRows if there is none.

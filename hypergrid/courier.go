@@ -167,7 +167,9 @@ func (c *courier) fetch(ctx context.Context, id uuid.UUID) (a asset.Asset, isNew
 	if err == nil {
 		a, err = s.fetchAsset(ctx, c.url, atHome)
 	}
-	c.fetched.Add(int64(len(a.Data) + quota.AssetOverhead))
+	if c.fetched.Add(int64(len(a.Data)+quota.AssetOverhead)) > maxCarried {
+		return a, false, errTooMuch
+	}
 	if a.ID = id; err == nil && a.Type.IsPrivate() {
 		a, err = c.unwrap(ctx, a)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -26,10 +25,9 @@ const exposureRest = 30 * time.Minute
 // suitcase and shows in their profile, and all that those need. It is worked out only as far as
 // questions require, and only grows.
 type exposure struct {
-	service  *Service
-	visit    visit
-	used     time.Time     // guarded by the exposures
-	uploaded *atomic.Int64 // bytes, in the whole journey
+	service *Service
+	visit   visit
+	used    time.Time // guarded by the exposures
 
 	mu       sync.Mutex
 	revision int64 // of the inventory, when its items were last added; 0 before that
@@ -49,12 +47,10 @@ func (s *Service) exposureOf(v visit) *exposure {
 	defer all.mu.Unlock()
 	e := all.byKey[v.key]
 	if e == nil {
-		e = &exposure{service: s, visit: v, open: map[uuid.UUID]bool{}, waiting: map[uuid.UUID]bool{}, uploaded: new(atomic.Int64)}
+		e = &exposure{service: s, visit: v, open: map[uuid.UUID]bool{}, waiting: map[uuid.UUID]bool{}}
 		kept := map[string]*exposure{}
 		for key, other := range all.byKey {
-			if other.visit.who.SessionID == v.who.SessionID { // or a grid could send the resident to itself for more
-				e.uploaded = other.uploaded
-			} else if time.Since(other.used) < exposureRest {
+			if other.visit.who.SessionID != v.who.SessionID && time.Since(other.used) < exposureRest {
 				kept[key] = other
 			}
 		}
@@ -188,14 +184,6 @@ func (e *exposure) grant(id uuid.UUID) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.open[id] = true
-}
-
-// charge counts what a visited grid stores here.
-func (s *Service) charge(v visit, size int64) error {
-	if s.exposureOf(v).uploaded.Add(size) > maxCarried {
-		return s.refuse("too_much", errTooMuch)
-	}
-	return nil
 }
 
 // grantExposed lets a grid name the private assets that it may read anyway.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"os"
 	"strings"
@@ -60,10 +61,44 @@ func TestTheOldestAddressOnTheMapGivesWay(t *testing.T) {
 	verify.Equal(t, "the first of 2,047 is kept", firstIsKept(), false)
 }
 
+func countingRefusals() *Service {
+	return &Service{refusals: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "refusals"}, []string{"reason"})}
+}
+
 func TestAJourneyStoresAGibibyte(t *testing.T) {
-	s := &Service{refusals: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "refusals"}, []string{"reason"})}
+	s := countingRefusals()
 	verify.OK(t, s.charge(visit{key: "the first hop"}, 1<<30))
 	wantRefusal(t, s.charge(visit{key: "the next"}, 1), string(errTooMuch))
+}
+
+func TestAnAddressGivesAGibibyteADay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // whose clock starts at midnight
+		s := countingRefusals()
+		s.config.DB = storetest.Open(t)
+		give := func(address string, size int64) error {
+			verify.OK(t, s.config.DB.Exec(t.Context(), `INSERT INTO gift_passes (recipient_id, gift_id, giver_id, grid, address, expires_at)
+				VALUES ($1, $1, $1, 'http://grid.example:80/', $2, $3)`, uuid.New(), address, until(time.Minute)))
+			return s.charge(verify.Must(s.withGiving(t.Context(), nil, netip.MustParseAddr(address)))(t)[0], size)
+		}
+		verify.OK(t, give("192.0.2.1", 1<<30))
+		time.Sleep(24*time.Hour - time.Second)
+		verify.OK(t, give("192.0.2.2", 1<<30))
+		wantRefusal(t, give("192.0.2.1", 1), string(errTooMuch))
+		time.Sleep(time.Second)
+		verify.OK(t, give("192.0.2.1", 1<<30))
+	})
+}
+
+func TestAVisitorBringsAGibibyte(t *testing.T) {
+	picture := asset.Asset{ID: uuid.New(), Type: asset.Texture, Data: make([]byte, 1000)}
+	s := &Service{Client: hearing(string(wire.EncodeAsset(picture, ""))), config: Config{DB: storetest.Open(t)}}
+	for before, want := range map[int64]error{1<<30 - 16<<10 - 1000: nil, 1<<30 - 16<<10 - 999: errTooMuch} {
+		c := newLuggage(s, agent.Identity{ID: uuid.New()}, "http://grid.example/", "").courier
+		c.fetched.Store(before)
+		_, isNew, err := c.fetch(t.Context(), picture.ID)
+		verify.Equal(t, fmt.Sprint("the answer after ", before, " bytes"), err, want)
+		verify.Equal(t, "it is to be kept", isNew, want == nil)
+	}
 }
 
 // A refrain is the answer to every request.

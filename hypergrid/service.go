@@ -84,6 +84,7 @@ type Service struct {
 
 	stays       stays
 	exposures   exposures
+	freight     freight
 	callbacks   sync.Map // the context.CancelCauseFunc of each hand-over, by its secret
 	fetches     sync.Map // a channel for each head start under way, by the key of its visit
 	machines    machines

@@ -307,16 +307,27 @@ func TestAGroupThatIsNotInSearchStartsHiddenInProfiles(t *testing.T) {
 }
 
 func TestListsOfMembersAreLimitedByTheirLength(t *testing.T) {
-	onGrid(t, func(t *testing.T, g *e2e.Grid, ann, bob member) {
+	t.Parallel()
+	e2e.Simulate(t, withPeople(func(t *testing.T, g *e2e.Grid, ann, bob member) {
+		const rows = 10_000
 		group := ann.found("Rowing Club")
-		ann.Must(g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) error { // more than one allowance, which no real group is
-			_, err := tx.ExecContext(t.Context(), `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200000)
-				INSERT INTO group_members SELECT CAST($1 AS TEXT), CAST(i AS TEXT), 0, '', FALSE, FALSE, FALSE, '' FROM n`, group)
+		ann.Must(g.Grid.Grid.DB.Write(t.Context(), func(tx store.Tx) (err error) {
+			for i := 1; i < rows && err == nil; i++ {
+				_, err = tx.ExecContext(t.Context(), `INSERT INTO group_members VALUES ($1, $2, 0, $3, FALSE, FALSE, FALSE, '')`, group, uuid.New(), uuid.Nil)
+			}
 			return err
 		}))
-		verify.Equal(t, "the rows", len(bob.members(group)), 0)
-		bob.Alerted("lists of members too fast")
-	})
+		listed := func() (count int) {
+			for len(bob.members(group)) > 0 {
+				count += rows
+			}
+			bob.Alerted("lists of members too fast")
+			return count
+		}
+		verify.Equal(t, "the rows at once", listed(), 200_000)
+		time.Sleep(12 * time.Second)
+		verify.Equal(t, "whole lists twelve seconds later", listed(), 20_000)
+	}))
 }
 
 // Firestorm adds a group to its list when it hears that it was made, even if it is there already.

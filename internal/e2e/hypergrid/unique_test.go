@@ -1,11 +1,11 @@
 package hypergrid_test
 
 import (
-	"time"
-	"net/http"
 	"bytes"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 

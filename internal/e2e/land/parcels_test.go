@@ -239,11 +239,15 @@ func TestAFloodOfQuestionsAboutTheLargestRegionIsCutShort(t *testing.T) {
 		g.AddRegion("Continent", 10, 0, 4096)
 		u := surveyor{g.Join("Ann Ash", e2e.At("Continent&2000&2000&0"))}
 		u.isOn("Continent")
-		for range 100 {
-			u.Send(&msg.ParcelPropertiesRequestByID{ParcelData: msg.ParcelPropertiesRequestByIDParcelData{SequenceID: selection, LocalID: 1}})
+		flood := func() (answers int) {
+			for range 100 {
+				u.Send(&msg.ParcelPropertiesRequestByID{ParcelData: msg.ParcelPropertiesRequestByIDParcelData{SequenceID: selection, LocalID: 1}})
+			}
+			time.Sleep(3*time.Second + 250*time.Millisecond)
+			return len(viewer.Take[*msg.ParcelProperties](u.Viewer))
 		}
-		settle()
-		verify.Equal(t, "the answers", len(viewer.Take[*msg.ParcelProperties](u.Viewer)), 16)
+		verify.Equal(t, "the answers", flood(), 16)
+		verify.Equal(t, "the answers three seconds later", flood(), 6)
 		verify.Equal(t, "the area, a moment later", u.parcelAt(9, 9).ParcelData.Area, 4096*4096)
 	})
 }

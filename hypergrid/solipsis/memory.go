@@ -44,6 +44,11 @@ func (e *Entity) Join(now time.Duration, entries ...Peer) {
 	}
 }
 
+// Forget takes back entries that Join was given, which makes room for others. No link is closed.
+func (e *Entity) Forget(entries ...Peer) {
+	e.memory.peers = slices.DeleteFunc(e.memory.peers, func(r remembered) bool { return r.isEntry && slices.Contains(entries, r.Peer) })
+}
+
 func (m *memory) holds(peer Peer) bool {
 	return slices.ContainsFunc(m.peers, func(r remembered) bool { return r.Peer == peer })
 }

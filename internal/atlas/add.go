@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -103,7 +104,8 @@ func checkPlace(ctx context.Context, q store.Querier, r Region) error {
 	return err
 }
 
-// freePlace finds where r shares a side with another region, as near to the oldest as it can.
+// freePlace finds where r shares a side with another region, as near to the oldest as it can. It
+// keeps off the regions of the shared map, and goes beyond them if they leave no other way.
 func freePlace(ctx context.Context, q store.Querier, r Region) (Cell, error) {
 	regions, err := query(ctx, q, "ORDER BY serial")
 	if err != nil || len(regions) == 0 {
@@ -115,16 +117,27 @@ func freePlace(ctx context.Context, q store.Querier, r Region) (Cell, error) {
 			taken[cell] = true
 		}
 	}
-	for _, other := range regions {
+	foreign, err := store.All(ctx, q, func(row store.Row) (f Region, err error) {
+		err = row.Scan(&f.X, &f.Y, &f.Size)
+		return f, err
+	}, "SELECT x, y, size FROM solipsis_places ORDER BY ABS(x - $1) + ABS(y - $2), serial", regions[0].X, regions[0].Y)
+	if err != nil {
+		return Cell{}, err
+	}
+	for _, other := range append(regions, foreign...) {
 		east, north := Cell{other.X + other.Cells(), other.Y}, Cell{other.X, other.Y + other.Cells()}
 		west, south := Cell{other.X - r.Cells(), other.Y}, Cell{other.X, other.Y - r.Cells()}
 		for _, r.Cell = range []Cell{east, north, west, south} {
-			if r.onMap() && !r.coversAny(taken) {
+			if r.onMap() && !r.coversAny(taken) && !slices.ContainsFunc(foreign, r.overlaps) {
 				return r.Cell, nil
 			}
 		}
 	}
 	return Cell{}, errors.New("there is no free place beside the other regions")
+}
+
+func (r Region) overlaps(other Region) bool {
+	return r.X < other.X+other.Cells() && other.X < r.X+r.Cells() && r.Y < other.Y+other.Cells() && other.Y < r.Y+r.Cells()
 }
 
 func (r Region) covered(yield func(Cell) bool) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/contain"
@@ -25,8 +26,9 @@ const (
 
 	firstRetry = 5 * time.Second // doubles up to recheck; a node also waits this long after a failure
 	recheck    = 10 * time.Minute
-	// standInRecheck is how soon a stand-in notices that its region has died.
-	standInRecheck = 30 * time.Second
+	// quickRecheck is how soon a stand-in notices that its region has died, and how soon a region
+	// that was away is confirmed again: it may have been made anew, with another id.
+	quickRecheck = 30 * time.Second
 )
 
 const unchecked = "not yet confirmed"
@@ -42,16 +44,30 @@ type verdict struct {
 	pause    time.Duration
 }
 
-// A checker has words confirmed, a batch of one node's at a time. It belongs to the service's
+// A checker has words confirmed, one batch in each lane at a time. It belongs to the service's
 // goroutine; an inquiry has its own, and only sends its findings.
 type checker struct {
 	inquirer  Inquirer
 	own       solipsis.Fingerprint
 	verdicts  map[word]*verdict
-	busy      map[solipsis.Fingerprint]bool
+	listened  time.Time // when it last heard
+	busy      map[lane]bool
 	resting   map[solipsis.Fingerprint]time.Time // until when
 	findings  chan findings
 	inquiries contain.Group
+}
+
+// A lane is another node, or one gatekeeper that we stand in for: one that hangs delays no other.
+type lane struct {
+	node       solipsis.Fingerprint
+	gatekeeper hypergrid.Grid
+}
+
+func (c *checker) laneOf(w word) lane {
+	if w.node == c.own {
+		return lane{w.node, w.Gatekeeper}
+	}
+	return lane{node: w.node}
 }
 
 // findings are what an inquiry learned: it stops at the first word that fails.
@@ -65,7 +81,7 @@ type findings struct {
 func newChecker(inquirer Inquirer) *checker {
 	return &checker{
 		inquirer: inquirer, verdicts: map[word]*verdict{}, findings: make(chan findings, maxInquiries),
-		busy: map[solipsis.Fingerprint]bool{}, resting: map[solipsis.Fingerprint]time.Time{},
+		busy: map[lane]bool{}, resting: map[solipsis.Fingerprint]time.Time{},
 	}
 }
 
@@ -73,9 +89,13 @@ func newChecker(inquirer Inquirer) *checker {
 func (c *checker) hear(now time.Time, words []word) {
 	for _, w := range words {
 		if v := c.verdicts[w]; v != nil {
+			if soon := now.Add(quickRecheck); v.heard.Before(c.listened) && v.due.After(soon) {
+				v.due = soon
+			}
 			v.heard = now
 		}
 	}
+	c.listened = now
 	isCrowded := len(c.verdicts) >= maxWords
 	maps.DeleteFunc(c.verdicts, func(_ word, v *verdict) bool {
 		return v.heard.Before(now) && (isCrowded || v.first.IsZero() || now.Sub(v.heard) > recheck)
@@ -95,18 +115,19 @@ func (c *checker) hear(now time.Time, words []word) {
 // inquire begins the inquiries that are due. The map's random order shares them out.
 func (c *checker) inquire(ctx context.Context, now time.Time) {
 	maps.DeleteFunc(c.resting, func(_ solipsis.Fingerprint, until time.Time) bool { return !now.Before(until) })
-	batches := map[solipsis.Fingerprint][]word{}
+	batches := map[lane][]word{}
 	for w, v := range c.verdicts {
-		if _, rests := c.resting[w.node]; rests || c.busy[w.node] || v.heard.Before(now) || now.Before(v.due) {
+		l := c.laneOf(w)
+		if _, rests := c.resting[w.node]; rests || c.busy[l] || v.heard.Before(now) || now.Before(v.due) {
 			continue
 		}
-		batch := batches[w.node]
+		batch := batches[l]
 		if batch == nil && len(c.busy)+len(batches) < maxInquiries || batch != nil && len(batch) < maxBatch && batch[0].Gatekeeper == w.Gatekeeper {
-			batches[w.node] = append(batch, w)
+			batches[l] = append(batch, w)
 		}
 	}
-	for node, batch := range batches {
-		c.busy[node] = true
+	for l, batch := range batches {
+		c.busy[l] = true
 		withPictures := slices.ContainsFunc(batch, func(w word) bool { return now.Sub(c.verdicts[w].pictured) >= recheck })
 		c.inquiries.Go(func() { c.findings <- c.inquirer.confirmAll(ctx, batch, withPictures) })
 	}
@@ -140,15 +161,16 @@ func (i Inquirer) confirmAll(ctx context.Context, words []word, withPictures boo
 
 func (c *checker) record(now time.Time, f findings) {
 	node, interval := f.words[0].node, recheck
-	delete(c.busy, node)
+	delete(c.busy, c.laneOf(f.words[0]))
 	if node == c.own {
-		interval = standInRecheck
+		interval = quickRecheck
 	}
 	for i, confirmed := range f.confirmed {
 		if v := c.verdicts[f.words[i]]; v != nil {
 			if f.withPictures {
 				v.pictured = now
-			} else {
+			}
+			if confirmed.picture == nil {
 				confirmed.picture = v.picture
 			}
 			v.confirmation, v.problem, v.due, v.pause = confirmed, "", now.Add(interval), firstRetry

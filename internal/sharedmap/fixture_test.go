@@ -51,6 +51,7 @@ type gatekeeper struct {
 	Claim
 	roster   atomic.Pointer[roster]
 	isDown   atomic.Bool
+	noTile   atomic.Bool
 	requests atomic.Int32
 }
 
@@ -67,7 +68,11 @@ func newGatekeeper(t *testing.T, name string, x, y uint32) *gatekeeper {
 		return wire.Region{Region: region, Host: "127.0.0.1", Port: 1, ServerURL: string(g.Gatekeeper)}.Fields()
 	})
 	mux.Handle("POST /{$}", calls)
-	mux.HandleFunc("GET /tile", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("GET /tile", func(w http.ResponseWriter, r *http.Request) {
+		if g.noTile.Load() {
+			http.NotFound(w, r)
+			return
+		}
 		tile := image.NewRGBA(image.Rect(0, 0, 512, 512))
 		draw.Draw(tile, tile.Rect, image.NewUniform(color.RGBA{255, 0, 0, 255}), image.Point{}, draw.Src)
 		_ = jpeg.Encode(w, tile, nil)
@@ -102,6 +107,7 @@ type site struct {
 	t     *testing.T
 	store Store
 	home  atlas.Region
+	stop  func()
 }
 
 func newSite(t *testing.T) *site {
@@ -111,16 +117,21 @@ func newSite(t *testing.T) *site {
 	s.home, err = regions.Add(t.Context(), atlas.Region{Name: "Home", Cell: atlas.Cell{X: 1000, Y: 1000}})
 	verify.OK(t, err)
 	verify.OK(t, s.store.Publish(t.Context(), s.home.ID))
-	s.Service = NewService(Config{
+	s.start(Config{
 		Store: s.store, Atlas: regions, Rules: hypergrid.Rules{DB: db}, Gatekeeper: "http://127.0.0.1:1/", Machine: "http://127.0.0.1:1", Listen: netip.MustParseAddrPort("127.0.0.1:0"),
 		Guard: onLoopback, Inquirer: newInquirer(onLoopback),
 	})
-	ctx, stop := context.WithCancel(context.Background())
+	return s
+}
+
+func (s *site) start(config Config) {
+	s.Service = NewService(config)
+	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { s.Run(ctx) })
-	t.Cleanup(func() { stop(); running.Wait() })
-	eventually(t, "the port is open", func() bool { return s.roster.Load().Peer != "" })
-	return s
+	s.stop = func() { cancel(); running.Wait() }
+	s.t.Cleanup(s.stop)
+	eventually(s.t, "the port is open", func() bool { return s.roster.Load().Peer != "" })
 }
 
 func (s *site) entries() []netip.AddrPort {

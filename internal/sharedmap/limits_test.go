@@ -3,12 +3,14 @@ package sharedmap
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
 	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/internal/verify"
 )
 
@@ -35,6 +37,15 @@ func TestOnlySoManyClaimsAreTrackedAndConfirmedAtOnce(t *testing.T) {
 	c.inquire(ended, time.Time{})
 	c.inquiries.Wait()
 	verify.Equal(t, "inquiries about 9 nodes", len(c.findings), 8)
+}
+
+func TestTheFirstPlacesAreKept(t *testing.T) {
+	s, claims := Store{storetest.Open(t)}, make([]Claim, 4097)
+	for i := range claims {
+		claims[i].X = uint32(i)
+	}
+	verify.OK(t, s.hold(t.Context(), claims))
+	verify.Equal(t, "the first 4,096", slices.Equal(verify.Must(s.Places(t.Context()))(t), claims[:4096]), true)
 }
 
 func TestTheLastSixteenNamedPeersAreKept(t *testing.T) {

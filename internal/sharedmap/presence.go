@@ -79,7 +79,7 @@ func (p *presence) represent(claims []Claim) (failure error) {
 	return failure
 }
 
-// enter gives the entities the peers that were named or met.
+// enter gives the entities the peers that were named or met, in place of those that they had.
 func (p *presence) enter(ctx context.Context, now time.Time) error {
 	peers, err := p.config.Store.Peers(ctx)
 	if err != nil {
@@ -89,11 +89,14 @@ func (p *presence) enter(ctx context.Context, now time.Time) error {
 		return p.unusable
 	}
 	p.peers, p.resolved = peers, now
+	former := p.entries
 	p.entries, p.unusable = Resolve(ctx, peers, p.config.Guard)
+	former = slices.DeleteFunc(former, func(entry netip.AddrPort) bool { return slices.Contains(p.entries, entry) })
 	if p.config.Listen.Addr().IsLoopback() && slices.ContainsFunc(p.entries, isRemote) {
 		p.unusable = errors.New("the grid listens on loopback, and so cannot reach peers on other machines: set listen and public")
 	}
 	for _, member := range p.members {
+		member.Forget(former...)
 		member.Join(p.entries...)
 	}
 	return p.unusable

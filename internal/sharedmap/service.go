@@ -20,6 +20,8 @@ import (
 // How often the service looks at the store and the overlay: while it takes part, and while not.
 const activeTick, idleTick = time.Second, 3 * time.Second
 
+const tidyInterval = 10 * time.Minute
+
 // Config is what a Service works with.
 type Config struct {
 	Store      Store
@@ -42,7 +44,10 @@ type Service struct {
 	// Run's own.
 	presence  *presence // nil while nothing is published
 	checker   *checker
-	complaint string // the last that was logged
+	places    places
+	tidied    time.Time
+	contested map[Sighting]string // our region's name, for each that the operator has been warned of
+	complaint string              // the last that was logged
 }
 
 // NewService returns a service that does nothing until Run.
@@ -88,10 +93,10 @@ func (s *Service) withdraw(ctx context.Context) error {
 		return nil
 	}
 	s.presence.close()
-	s.presence = nil
+	s.presence, s.places, s.contested = nil, nil, nil
+	clear(s.checker.verdicts)
 	s.showNothing()
-	_, err := s.config.Store.setSightings(ctx, s.config.Machine, nil)
-	return err
+	return s.config.Store.clearSightings(ctx)
 }
 
 func (s *Service) showNothing() {
@@ -109,10 +114,13 @@ func (s *Service) step(ctx context.Context, now time.Time) error {
 		return s.withdraw(ctx)
 	}
 	if s.presence == nil {
+		if err := s.loadPlaces(ctx); err != nil {
+			return err
+		}
 		if s.presence, err = openPresence(ctx, s.config); err != nil {
 			return err
 		}
-		s.checker.own = s.presence.node.Fingerprint()
+		s.checker.own, s.tidied = s.presence.node.Fingerprint(), now
 	}
 	claims, standIns, err := s.declare(ctx, choices)
 	if err != nil {
@@ -125,7 +133,19 @@ func (s *Service) step(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(trouble, p.remember(ctx, now, met), s.draw(ctx, now, choices))
+	return errors.Join(trouble, p.remember(ctx, now, met), s.draw(ctx, now, choices), s.holdPlaces(ctx, s.places.lacks), s.tidy(ctx, now))
+}
+
+// tidy first runs well after the start, when those who are still there have been seen again.
+func (s *Service) tidy(ctx context.Context, now time.Time) error {
+	if now.Sub(s.tidied) < tidyInterval {
+		return nil
+	}
+	s.tidied = now
+	if err := s.holdPlaces(ctx, s.places.has); err != nil {
+		return err
+	}
+	return errors.Join(s.config.Store.tidy(ctx, s.config.Machine), s.loadPlaces(ctx))
 }
 
 // declare publishes the roster. It returns the claims to make, and our own word for each stand-in.

@@ -72,10 +72,10 @@ func (s Store) withdraw(ctx context.Context, statement string, args ...any) erro
 	})
 }
 
-// Leave withdraws every region and forgets every peer.
+// Leave withdraws every region and forgets every peer and place.
 func (s Store) Leave(ctx context.Context) error {
 	return s.DB.Write(ctx, func(tx store.Tx) error {
-		for _, table := range []string{"solipsis_published", "solipsis_stand_ins", "solipsis_peers"} {
+		for _, table := range []string{"solipsis_published", "solipsis_stand_ins", "solipsis_peers", "solipsis_places"} {
 			if _, err := tx.ExecContext(ctx, "DELETE FROM "+table); err != nil {
 				return err
 			}
@@ -109,11 +109,13 @@ func (s Store) Choices(ctx context.Context) (c Choices, err error) {
 		if err != nil {
 			return err
 		}
-		c.StandIns, err = store.All(ctx, q, func(row store.Row) (c Claim, err error) {
-			err = row.Scan(&c.Gatekeeper, &c.Name, &c.X, &c.Y, &c.Size)
-			return c, err
-		}, "SELECT gatekeeper, name, x, y, size FROM solipsis_stand_ins ORDER BY gatekeeper, name_key")
+		c.StandIns, err = store.All(ctx, q, scanClaim, "SELECT gatekeeper, name, x, y, size FROM solipsis_stand_ins ORDER BY gatekeeper, name_key")
 		return err
 	})
+	return c, err
+}
+
+func scanClaim(row store.Row) (c Claim, err error) {
+	err = row.Scan(&c.Gatekeeper, &c.Name, &c.X, &c.Y, &c.Size)
 	return c, err
 }

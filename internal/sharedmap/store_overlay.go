@@ -3,7 +3,7 @@ package sharedmap
 import (
 	"context"
 	"crypto/ed25519"
-	"maps"
+	"errors"
 	"slices"
 	"time"
 
@@ -17,6 +17,12 @@ const (
 	maxMet   = 16
 	maxNodes = 64
 )
+
+// forgetAfter is how long a grid may be away and still be called, and keep its places.
+const forgetAfter = 7 * 24 * time.Hour
+
+// Deadlines are the stored times, none of which lies ahead.
+var Deadlines = []store.Deadline{{Table: "solipsis_peers", Column: "met"}, {Table: "solipsis_places", Column: "shown"}}
 
 // Name adds a peer through which to enter the overlay. The newest few are kept.
 func (s Store) Name(ctx context.Context, address string) error {
@@ -62,18 +68,13 @@ func (s Store) sightings(ctx context.Context, where string, args ...any) ([]Sigh
 	}, "SELECT DISTINCT gatekeeper, name, x, y, size, problem FROM solipsis_sightings "+where+" ORDER BY gatekeeper, name, problem", args...)
 }
 
-// setSightings replaces a machine's sightings, and returns those that are new. Usually nothing has
-// changed, and then nothing is written.
-func (s Store) setSightings(ctx context.Context, machine string, sightings map[Sighting]bool) (fresh map[Sighting]bool, err error) {
+// setSightings replaces a machine's sightings. Usually nothing has changed, and then nothing is written.
+func (s Store) setSightings(ctx context.Context, machine string, sightings map[Sighting]bool) error {
 	stored, err := s.sightings(ctx, "WHERE machine = $1", machine)
 	if err != nil || len(stored) == len(sightings) && !slices.ContainsFunc(stored, func(old Sighting) bool { return !sightings[old] }) {
-		return nil, err
+		return err
 	}
-	fresh = maps.Clone(sightings)
-	for _, old := range stored {
-		delete(fresh, old)
-	}
-	return fresh, s.DB.Write(ctx, func(tx store.Tx) error {
+	return s.DB.Write(ctx, func(tx store.Tx) error {
 		_, err := tx.ExecContext(ctx, "DELETE FROM solipsis_sightings WHERE machine = $1", machine)
 		for s := range sightings {
 			if err == nil {
@@ -85,9 +86,22 @@ func (s Store) setSightings(ctx context.Context, machine string, sightings map[S
 	})
 }
 
-// clearSightings drops what a crash has left. Machines that are running write theirs again.
+// clearSightings also drops what a crash has left. Machines that are running write theirs again.
 func (s Store) clearSightings(ctx context.Context) error {
 	return s.DB.Exec(ctx, "DELETE FROM solipsis_sightings")
+}
+
+// tidy drops the peers and places that have long been gone, and the sightings of the other machines,
+// one of which may have died.
+func (s Store) tidy(ctx context.Context, machine string) error {
+	longAgo := time.Now().Add(-forgetAfter).Unix()
+	return errors.Join(
+		s.DB.Exec(ctx, "DELETE FROM solipsis_sightings WHERE machine <> $1", machine),
+		s.DB.Exec(ctx, "DELETE FROM solipsis_places WHERE shown < $1", longAgo),
+		// They are counted from the latest, so that a grid which is cut off keeps its ways back.
+		s.DB.Exec(ctx, "DELETE FROM solipsis_peers WHERE NOT named AND met < (SELECT MAX(met) FROM solipsis_peers WHERE NOT named) - $1",
+			int64(forgetAfter.Seconds())),
+	)
 }
 
 // key returns a machine's key, which is made when it is first needed.

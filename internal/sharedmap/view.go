@@ -27,12 +27,14 @@ type Region struct {
 }
 
 // draw decides which of the words that are being said go on the map. A region of this grid always
-// keeps its place, and of others' the first confirmed does.
+// keeps its place, and of others' the first shown does.
 func (s *Service) draw(ctx context.Context, now time.Time, choices Choices) error {
 	var shown []Region
 	sightings, contested := map[Sighting]bool{}, map[Sighting]string{}
 	r := s.presence.read()
-	for _, w := range s.checker.current(now) {
+	words := s.checker.current(now)
+	slices.SortStableFunc(words, s.places.compare)
+	for _, w := range words {
 		v := s.checker.verdicts[w]
 		seen := Sighting{w.Claim, v.problem}
 		if v.problem != "" {
@@ -57,13 +59,13 @@ func (s *Service) draw(ctx context.Context, now time.Time, choices Choices) erro
 	r.shown, r.preceded = len(shown), len(contested)
 	s.shown.Store(&shown)
 	s.reading.Store(&r)
-	fresh, err := s.config.Store.setSightings(ctx, s.config.Machine, sightings)
 	for seen, ours := range contested {
-		if fresh[seen] {
+		if s.contested[seen] == "" {
 			slog.Warn("another grid's region had the place of a published one first, and other grids may show it instead", "ours", ours, "theirs", seen.Label())
 		}
 	}
-	return err
+	s.contested = contested
+	return s.config.Store.setSightings(ctx, s.config.Machine, sightings)
 }
 
 // rivalOf names the region that has a better right to a claim's place, if one has.

@@ -76,11 +76,20 @@ func (m *Member) ID() solipsis.ID { return m.id }
 
 // Join enters the world through whichever nodes answer at these addresses.
 func (m *Member) Join(entries ...netip.AddrPort) {
-	peers := make([]solipsis.Peer, len(entries))
-	for i, addr := range entries {
+	m.do(func() { m.entity.Join(m.node.now(), peersAt(entries)...) })
+}
+
+// Forget takes back addresses that Join was given.
+func (m *Member) Forget(entries ...netip.AddrPort) {
+	m.do(func() { m.entity.Forget(peersAt(entries)...) })
+}
+
+func peersAt(addresses []netip.AddrPort) []solipsis.Peer {
+	peers := make([]solipsis.Peer, len(addresses))
+	for i, addr := range addresses {
 		peers[i].Addr = unmapped(addr)
 	}
-	m.do(func() { m.entity.Join(m.node.now(), peers...) })
+	return peers
 }
 
 // Move takes a step within the radius.

@@ -4,6 +4,7 @@ package reach
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -28,11 +29,14 @@ type Resolver interface {
 type Address struct {
 	URL *url.URL
 
-	resolver Resolver
-	ip       atomic.Pointer[netip.Addr]
-	port     uint16
+	resolver   Resolver
+	interfaces func() ([]net.Addr, error)
+	bound      netip.AddrPort
+	isNamed    bool // by the operator
+
+	ip atomic.Pointer[netip.Addr]
 	// lans are this machine's addresses on private networks, where the server listens.
-	lans []netip.Prefix
+	lans atomic.Pointer[[]netip.Prefix]
 }
 
 // NewAddress looks up the public host of a server that listens at bound.
@@ -41,29 +45,42 @@ func NewAddress(ctx context.Context, settings config.Config, bound netip.AddrPor
 	if err != nil {
 		return nil, err
 	}
-	a := &Address{URL: base, resolver: resolver, port: bound.Port()}
-	if err := a.LookUp(ctx); err != nil {
+	a := &Address{URL: base, resolver: resolver, interfaces: net.InterfaceAddrs, bound: bound, isNamed: settings.Public+settings.Machine != ""}
+	if err := a.lookUpPublic(ctx); err != nil {
 		return nil, err
 	}
-	// An operator who names a private address means it, as for a container's published ports.
-	if settings.Public+settings.Machine != "" && (a.IP().IsPrivate() || a.IP().IsLoopback()) {
-		return a, nil
-	}
-	addresses, err := net.InterfaceAddrs()
-	for _, address := range addresses {
-		lan, _ := netip.ParsePrefix(address.String())
-		if ip := lan.Addr(); ip.Is4() && ip.IsPrivate() && (bound.Addr().IsUnspecified() || bound.Addr() == ip) {
-			a.lans = append(a.lans, lan)
-		}
-	}
-	return a, err
+	return a, a.lookUpLANs()
 }
 
 // IP is the public IPv4 address.
 func (a *Address) IP() netip.Addr { return *a.ip.Load() }
 
-// LookUp keeps the address that it has for as long as the host still has it.
+// LookUp follows the public address and the machine's own, either of which may be leased.
 func (a *Address) LookUp(ctx context.Context) error {
+	return errors.Join(a.lookUpPublic(ctx), a.lookUpLANs())
+}
+
+func (a *Address) lookUpLANs() error {
+	var lans []netip.Prefix
+	// An operator who names a private address means it, as for a container's published ports.
+	if !a.isNamed || !a.IP().IsPrivate() && !a.IP().IsLoopback() {
+		addresses, err := a.interfaces()
+		if err != nil {
+			return err
+		}
+		for _, address := range addresses {
+			lan, _ := netip.ParsePrefix(address.String())
+			if ip := lan.Addr(); ip.Is4() && ip.IsPrivate() && (a.bound.Addr().IsUnspecified() || a.bound.Addr() == ip) {
+				lans = append(lans, lan)
+			}
+		}
+	}
+	a.lans.Store(&lans)
+	return nil
+}
+
+// lookUpPublic keeps the address that it has for as long as the host still has it.
+func (a *Address) lookUpPublic(ctx context.Context) error {
 	ips, err := a.resolver.LookupNetIP(ctx, "ip4", a.URL.Hostname())
 	if err != nil {
 		return fmt.Errorf("the public host has no IPv4 address, which viewers need: %w", err)
@@ -81,12 +98,13 @@ func (a *Address) LookUp(ctx context.Context) error {
 // From gives a viewer on the server's own network the address there, so that the router need not
 // turn its traffic around. An HTTPS address stays as it is, since the certificate names it.
 func (a *Address) From(viewer netip.Addr) (ip netip.Addr, baseURL string) {
-	i := slices.IndexFunc(a.lans, func(lan netip.Prefix) bool { return lan.Contains(viewer) })
+	lans := *a.lans.Load()
+	i := slices.IndexFunc(lans, func(lan netip.Prefix) bool { return lan.Contains(viewer) })
 	switch {
 	case i < 0:
 		return a.IP(), a.URL.String()
 	case a.URL.Scheme == "https":
-		return a.lans[i].Addr(), a.URL.String()
+		return lans[i].Addr(), a.URL.String()
 	}
-	return a.lans[i].Addr(), "http://" + netip.AddrPortFrom(a.lans[i].Addr(), a.port).String()
+	return lans[i].Addr(), "http://" + netip.AddrPortFrom(lans[i].Addr(), a.bound.Port()).String()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/sharedmap"
 	"github.com/skerry-grid/skerry/internal/social"
 	"github.com/skerry-grid/skerry/internal/worldmap"
 )
@@ -50,7 +51,7 @@ func (c *clockWatch) look(ctx context.Context, skew time.Duration) error {
 			return err
 		}
 	} else if jumped || !c.mended {
-		if err := db.Rewind(ctx, slices.Concat(account.Deadlines, hypergrid.Deadlines, social.Deadlines, worldmap.Deadlines)); err != nil {
+		if err := db.Rewind(ctx, slices.Concat(account.Deadlines, hypergrid.Deadlines, sharedmap.Deadlines, social.Deadlines, worldmap.Deadlines)); err != nil {
 			return err
 		}
 		c.mended = true

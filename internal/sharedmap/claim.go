@@ -5,12 +5,14 @@ package sharedmap
 import (
 	"encoding/json"
 	"image"
+	"strings"
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
 	"github.com/skerry-grid/skerry/hypergrid/solipsis/torus"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/store"
 )
 
 const maxName = 128 // bytes
@@ -52,6 +54,12 @@ func ClaimOf(n solipsis.Neighbour) (c Claim, isRegion bool) {
 
 // Label is the name on the map, and a Hypergrid address. No local region can have it.
 func (c Claim) Label() string { return c.Gatekeeper.Host() + ":" + c.Name }
+
+// IsLabelled reports whether typed text is the label, whatever the letter case and spacing.
+func (c Claim) IsLabelled(text string) bool {
+	key := func(text string) string { return store.NameKey(strings.Join(strings.Fields(text), " ")) }
+	return key(c.Label()) == key(text)
+}
 
 func (c Claim) cells() image.Rectangle {
 	x, y, side := int(c.X), int(c.Y), int(c.Size/atlas.CellSize)

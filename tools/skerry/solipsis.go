@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -81,9 +82,15 @@ type solipsisUnpublish struct {
 
 func (u solipsisUnpublish) Run(ctx context.Context, c *console) error {
 	return c.withSharedMap(ctx, func(g *grid.Grid, store sharedmap.Store) error {
+		choices, err := store.Choices(ctx)
+		if err != nil {
+			return err
+		}
 		region, err := g.Atlas.ByName(ctx, u.Region)
 		if err == nil {
 			err = store.Unpublish(ctx, region.ID)
+		} else if at := slices.IndexFunc(choices.StandIns, func(s sharedmap.Claim) bool { return s.IsLabelled(u.Region) }); at >= 0 {
+			err = store.StandDown(ctx, hypergrid.Address{Grid: choices.StandIns[at].Gatekeeper, Region: choices.StandIns[at].Name})
 		} else if address, isAddress := hypergrid.ParseAddress(u.Region); isAddress {
 			err = store.StandDown(ctx, address)
 		}

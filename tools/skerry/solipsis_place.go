@@ -55,7 +55,11 @@ func (p solipsisPlace) Run(ctx context.Context, c *console) error {
 		if err != nil {
 			return err
 		}
-		cell, err := sharedmap.FreePlace(beside, p.Size, append(known, around...))
+		held, err := shared.Places(ctx)
+		if err != nil {
+			return err
+		}
+		cell, err := sharedmap.FreePlace(beside, p.Size, slices.Concat(known, around, held))
 		if err == nil {
 			fmt.Fprintf(c.out, "%d,%d\n", cell.X, cell.Y)
 		}
@@ -83,7 +87,7 @@ func knownRegions(ctx context.Context, g *grid.Grid, shared sharedmap.Store) (kn
 
 func (p solipsisPlace) find(ctx context.Context, outside outside, known []sharedmap.Claim) (sharedmap.Claim, error) {
 	key := store.NameKey(strings.Join(strings.Fields(p.Beside), " "))
-	named := slices.DeleteFunc(slices.Clone(known), func(c sharedmap.Claim) bool { return store.NameKey(c.Name) != key })
+	named := slices.DeleteFunc(slices.Clone(known), func(c sharedmap.Claim) bool { return store.NameKey(c.Name) != key && !c.IsLabelled(p.Beside) })
 	address, isAddress := hypergrid.ParseAddress(p.Beside)
 	switch {
 	case len(named) == 1 || len(named) > 1 && named[0].Gatekeeper == "":

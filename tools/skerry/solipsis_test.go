@@ -14,6 +14,8 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/server/servertest"
 	"github.com/skerry-grid/skerry/internal/sharedmap"
+	"github.com/skerry-grid/skerry/internal/store"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func TestSimulate(t *testing.T) {
@@ -77,6 +79,25 @@ func TestPublishJoinAndPlace(t *testing.T) {
 	s.succeeds("", "solipsis", "unpublish", "Home")
 	if rows := listed[listedClaim](s, "solipsis", "list"); len(rows) != 0 {
 		t.Error(rows)
+	}
+}
+
+// What list shows has no scheme, and is not always an address that leads back to the region.
+func TestARegionIsNamedAsListShowsIt(t *testing.T) {
+	s := newShell(t)
+	s.succeeds("", "solipsis", "leave")
+	db := verify.Must(store.Open(t.Context(), s.dir))(t)
+	defer db.Close()
+	for _, c := range []sharedmap.Claim{
+		{Gatekeeper: "https://127.0.0.1:1/", Name: "Welcome", Size: 256}, {Gatekeeper: "http://127.0.0.1:1/", Name: "Shop 24/7", Size: 256},
+	} {
+		verify.OK(t, sharedmap.Store{DB: db}.StandIn(t.Context(), c))
+		name := listed[listedClaim](s, "solipsis", "list")[0].Name
+		s.succeeds("", "solipsis", "unpublish", strings.ToUpper(name))
+		verify.Equal(t, "regions", len(listed[listedClaim](s, "solipsis", "list")), 0)
+		found, err := solipsisPlace{Beside: name}.find(t.Context(), outside{}, []sharedmap.Claim{c})
+		verify.OK(t, err)
+		verify.Equal(t, "the region to place beside", found, c)
 	}
 }
 

@@ -97,7 +97,7 @@ func (tx *Tx) unpackDynamics(o *prim.Object, cause Cause) {
 	if !has && (!o.Attachment.Worn || o.Root().Details().Buoyancy == 0) {
 		return
 	}
-	if cause == Rezzed || cause == Reworn {
+	if cause == Rezzed || cause == Reworn || o.Attachment.Worn { // its goals were somewhere else
 		d.Drive.Target, d.Drive.Aim = physics.Target{}, physics.Aim{}
 		d.Drive.Vehicle.LinearMotor.Grip, d.Drive.Vehicle.AngularMotor.Grip = 0, 0
 	}
@@ -147,15 +147,20 @@ func (tx *Tx) PushAvatar(a *Avatar, impulse mgl32.Vec3) {
 	}
 }
 
-// wornDrive returns the drive of the first attachment that acts on its wearer, or nil.
+// wornDrive returns what an avatar's attachments do to it, until the next call, or nil.
 func (tx *Tx) wornDrive(a *Avatar) *physics.Drive {
 	if tx.bodies.wornMovers == 0 {
 		return nil
 	}
+	all := &tx.bodies.wornDrive
+	*all = physics.Drive{}
 	for _, o := range tx.Attachments(a) {
-		if m := tx.slotOf(o).mover; m != nil && m.Drive.MovesCharacters() {
-			return &m.Drive
+		if m := tx.slotOf(o).mover; m != nil {
+			all.Wear(&m.Drive, a.rotation)
 		}
 	}
-	return nil
+	if *all == (physics.Drive{}) {
+		return nil
+	}
+	return all
 }

@@ -24,6 +24,7 @@ type movers struct {
 	// listed are those that need a look each tick even if physics does not move them.
 	listed        []*mover
 	wornMovers    int
+	wornDrive     physics.Drive        // scratch
 	grabs         map[uuid.UUID]*mover // by avatar
 	awaited       map[uuid.UUID]awaitedRider
 	groundVersion uint32 // of the terrain that the sleeping bodies lie on

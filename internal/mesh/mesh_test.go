@@ -41,6 +41,16 @@ func TestPhysicsShapesAreRead(t *testing.T) {
 	}
 }
 
+func TestAShapeOfTooManyTrianglesIsItsHull(t *testing.T) {
+	for triangles, want := range map[int]int{262_144: 262_144, 262_145: 0} {
+		face := meshtest.Face(corners...)
+		face["TriangleList"] = make(llsd.Binary, triangles*triangleSize)
+		if c, err := ReadCollision(withSection("physics_mesh", llsd.Array{face})); err != nil || len(c.Triangles) != 3*want || len(c.Hull) == 0 {
+			t.Errorf("of %d triangles, %d are read: %v", triangles, len(c.Triangles)/3, err)
+		}
+	}
+}
+
 func TestBrokenMeshesAreRefusedWithTheCause(t *testing.T) {
 	ramp := meshtest.Ramp()
 	for cause, data := range map[string][]byte{

@@ -68,8 +68,7 @@ func (w *World) meetBody(b, other *Body, dt float64) {
 	case w.work >= maxWork:
 		return
 	case theirs == nil:
-		w.near.reset()
-		w.near.gather(other, r.room, maxObstacles)
+		w.near.gather(r.room, other)
 		obstacles = w.near.obstacles
 		for i := range obstacles {
 			obstacles[i].measureBounds()

@@ -47,6 +47,9 @@ type Hover struct {
 	OnlyUp            bool // above the height, it falls
 }
 
+// gravity is what Lift leaves of it, in m/s².
+func (d *Drive) gravity() float64 { return Gravity * (1 - clamp(float64(d.Lift), -100, 100)) }
+
 func (d *Drive) freeAxes() vec {
 	free := func(axis int) float64 {
 		if d.Locked[axis] {
@@ -91,9 +94,9 @@ func (w *World) applyDrive(b *Body, inverseInertia *matrix, dt float64) {
 	if d.LocalTorque {
 		torque = b.rotation.rotate(torque)
 	}
-	r.acceleration = vec{z: -Gravity * (1 - clamp(float64(d.Lift), -100, 100))}.along(force, 1/r.mass).limit(MaxSpeed / dt)
+	r.acceleration = vec{z: -d.gravity()}.along(force, 1/r.mass).limit(MaxSpeed / dt)
 	r.torque = inverseInertia.apply(torque).limit(MaxSpin / dt)
-	r.grip = 1
+	r.grip, r.seeking = 1, false
 	before := r.velocity
 	if d.Vehicle.Kind != NoVehicle {
 		w.applyVehicle(b, inverseInertia, dt)
@@ -102,10 +105,13 @@ func (w *World) applyDrive(b *Body, inverseInertia *matrix, dt float64) {
 	if d.Grab.Timescale > 0 {
 		target, r.spin = d.Grab, r.spin.scale(1-closed(5, dt))
 	}
+	const arrived = 0.001 // metres or radians a second
 	if target.Timescale > 0 {
 		r.velocity, r.acceleration = target.velocity(b.position, dt), vec{}
+		r.seeking = r.seeking || r.velocity.length() > arrived
 	} else if speed, hovers := w.hoverSpeed(d.Hover, b.position, dt); hovers {
 		r.velocity.z, r.acceleration.z = speed, 0
+		r.seeking = r.seeking || math.Abs(speed) > arrived
 	}
 	if d.Aim.Timescale > 0 {
 		r.spin = b.rotation.turnTo(widenQuat(d.Aim.Rotation)).scale(closingSpeed(d.Aim.Timescale, dt))
@@ -113,6 +119,7 @@ func (w *World) applyDrive(b *Body, inverseInertia *matrix, dt float64) {
 	if d.Locked != [3]bool{} {
 		r.spin = b.rotation.rotate(b.rotation.inverse().rotate(r.spin).times(d.freeAxes()))
 	}
+	r.seeking = r.seeking || d.Aim.Timescale > 0 && r.spin.length() > arrived
 	r.velocity, r.spin = r.velocity.limit(MaxSpeed), r.spin.limit(MaxSpin)
 	r.coasting = r.velocity == before && r.velocity.squared() < 0.99*MaxSpeed*MaxSpeed
 }

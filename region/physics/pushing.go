@@ -1,6 +1,10 @@
 package physics
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 const (
 	// characterDensity is in kilograms for each metre of height.
@@ -20,9 +24,15 @@ func (c *Character) Push(impulse mgl32.Vec3) {
 	c.drift = c.drift.along(finite(impulse), 1/float64(c.Mass())).limit(MaxSpeed)
 }
 
-// MovesCharacters reports whether d has something that an Intent's Drive can use.
-func (d *Drive) MovesCharacters() bool {
-	return d.Lift != 0 || d.Force != mgl32.Vec3{} || d.Target.Timescale > 0 || d.Hover.Timescale > 0
+// Wear adds to the Drive of an Intent what a character that is turned so gets from another. Forces
+// add up, and of the rest the first counts.
+func (d *Drive) Wear(other *Drive, rotation mgl32.Quat) {
+	force := other.Force
+	if other.LocalForce {
+		force = rotation.Rotate(force)
+	}
+	d.Force, d.Lift = d.Force.Add(force), cmp.Or(d.Lift, other.Lift)
+	d.Target, d.Hover = cmp.Or(d.Target, other.Target), cmp.Or(d.Hover, other.Hover)
 }
 
 // drive makes of an intent what its Drive and the pushes so far have c do.

@@ -18,6 +18,7 @@ type rigid struct {
 	// acceleration is steady over a step; torque is per unit of inertia.
 	acceleration, torque vec
 	coasting             bool    // nothing but acceleration acted in the last step
+	seeking              bool    // a motor runs, or a goal is still being neared
 	grip                 float64 // the part of friction that counts
 
 	// Worked out from the parts when first needed.

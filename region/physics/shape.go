@@ -7,13 +7,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-const (
-	// MaxTriangles is the most triangles that a mesh collides by. A larger one
-	// collides as its convex hull.
-	MaxTriangles = 32768
-	// maxHullPoints is the most points that a convex piece is left with.
-	maxHullPoints = 300
-)
+// maxHullPoints is the most points that a convex piece is left with.
+const maxHullPoints = 300
 
 // piece is a convex part of a shape.
 type piece struct {
@@ -54,12 +49,8 @@ func NewHulls(hulls [][]mgl32.Vec3) *Shape {
 }
 
 // NewSurface returns a shape of two-sided triangles, given by three corners
-// each, or nil if none has any area. It may take a tenth of a second, and
-// needs no World.
+// each, or nil if none has any area. It may take a second, and needs no World.
 func NewSurface(corners []mgl32.Vec3) *Shape {
-	if len(corners) > 3*MaxTriangles {
-		return NewHulls([][]mgl32.Vec3{corners})
-	}
 	var pieces []*piece
 	for points := range slices.Chunk(inUnitCube(corners), 3) {
 		if firstNormal(points) != (vec{}) {
@@ -118,13 +109,6 @@ func (s *Shape) convex() *Shape {
 		s.hull = indexed([]*piece{wrap(s.pieces)})
 	}
 	return s.hull
-}
-
-func (s *Shape) countPoints() (n int) {
-	for _, p := range s.pieces {
-		n += len(p.points)
-	}
-	return n
 }
 
 func wrap(pieces []*piece) *piece {

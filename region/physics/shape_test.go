@@ -1,18 +1,24 @@
 package physics
 
-import (
-	"testing"
+import "testing"
 
-	"github.com/go-gl/mathgl/mgl32"
-)
-
-func TestAMeshOfTooManyTrianglesCollidesAsItsHull(t *testing.T) {
-	var corners []mgl32.Vec3
-	for i := range 32768 + 1 {
-		at := mgl32.Vec3{float32(i % 32), float32(i / 32 % 32), float32(i / 1024)}
-		corners = append(corners, at, at.Add(mgl32.Vec3{0.5, 0, 0}), at.Add(mgl32.Vec3{0, 0.5, 0}))
+func TestAMeshOfManyTrianglesIsStillHollowAndItsFloorHolds(t *testing.T) {
+	const side = 130
+	corners := []v3{{-0.5, -0.5, 0.5}, {0.5, -0.5, 0.5}, {0, 0.5, 0.5}} // the roof
+	for i := range side * side {
+		at := func(x, y int) v3 { return v3{float32(i%side+x)/side - 0.5, float32(i/side+y)/side - 0.5, -0.5} }
+		corners = append(corners, at(0, 0), at(1, 0), at(1, 1), at(0, 0), at(1, 1), at(0, 1))
 	}
-	if at, past := NewSurface(corners[3:]), NewSurface(corners); !at.surface || past.surface || len(past.pieces) != 1 {
-		t.Errorf("%d pieces at the limit, and %d past it", len(at.pieces), len(past.pieces))
+	shape := NewSurface(corners)
+	for _, width := range []float32{2, 5, 30} {
+		w, hall := NewWorld(incline(0)), prim(Sweep{}, v3{0, 0, 35}, v3{width, width, 10})
+		hall.Parts[0].Mesh = shape
+		w.Add(hall)
+		c := placed(w, -0.5, 0, 31)
+		move(w, c, Intent{Velocity: v3{1, 0, 0}}, 30)
+		near(t, "the feet of someone indoors", c.feet(), 30, 0.02)
+		crate := loose(w, Sweep{}, v3{0, 0, 31}, unit)
+		run(w, 2)
+		near(t, "how far a crate is from its place", place(crate).Sub(v3{0, 0, 30.5}).Len(), 0, 0.05)
 	}
 }

@@ -63,21 +63,15 @@ func (w *World) step(dt float64, first uint64) {
 }
 
 // begin applies b's drive and files it under all the room that it may need.
+// A body whose shapes are still being built waits where it is.
 func (w *World) begin(b *Body, dt float64) {
 	r := b.rigid
 	if r.begun == w.steps {
 		return
 	}
 	if r.work = 0; !r.weighed {
-		for i := range b.parts {
-			shape := b.parts[i].enclosed()
-			if shape.volume == nil {
-				w.spend(r, 25*shape.countPoints())
-				shape.moments()
-			}
-			if w.work >= maxWork {
-				return
-			}
+		if !w.weigher.affordWeighing(b) {
+			return
 		}
 		b.weighOnce()
 	}
@@ -125,7 +119,7 @@ func (w *World) finish(m *mover, dt float64) {
 	w.markChanged(b)
 
 	swing := 2 * b.rotation.mul(r.restRotation.inverse()).v.length() * r.reach
-	pushed := !m.pressed && (r.acceleration != vec{} || r.torque != vec{})
+	pushed := !m.pressed && (r.seeking || r.acceleration != vec{} || r.torque != vec{})
 	if r.restFor += dt; pushed || b.position.sub(r.restAt).length()+swing > restDistance {
 		r.restFor, r.restAt, r.restRotation = 0, b.position, b.rotation
 	}

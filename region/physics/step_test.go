@@ -27,6 +27,7 @@ func bouncy(restitution float32) func(*BodySpec) {
 
 func run(w *World, seconds float32) {
 	for range int(seconds/tick + 0.5) {
+		w.Replenish()
 		w.Step(tick)
 	}
 }
@@ -316,4 +317,48 @@ func BenchmarkThousandBodiesSettle(b *testing.B) {
 		b.ReportMetric(float64(ticks)/30, "s-to-rest")
 		b.ReportMetric(100*float64(most)/maxWork, "%-of-budget")
 	}
+}
+
+// hollowTorus has 576 pieces. No two with different hollows share a shape.
+func hollowTorus(hollow float32) Sweep {
+	return Sweep{Outline: Circle, Hole: Circle, Revolved: true, Shrink: [2]float32{0, 0.75}, Hollow: hollow}
+}
+
+func TestIntricatePrimsAreNotFrozenForBeingWeighed(t *testing.T) {
+	w := NewWorld(incline(0))
+	w.Add(prim(Sweep{OutlineCut: [2]float32{0.01, 0}}, v3{9, 0, 29.99}, v3{4, 4, 0.02}))
+	car := loose(w, Sweep{}, v3{0, 0, 22}, v3{3, 2, 1}, func(s *BodySpec) {
+		for i := range 20 {
+			s.Parts = append(s.Parts, Part{Sweep: hollowTorus(0.5 + float32(i)/100), Offset: v3{0, 0, 1}, Scale: unit, Material: s.Parts[0].Material})
+		}
+	})
+	shelved := loose(w, Sweep{}, v3{9, 0, 30.05}, v3{0.1, 0.1, 0.1})
+	if run(w, 2); car.rigid == nil {
+		t.Fatal("it was frozen")
+	}
+	near(t, "height", place(car)[2], 20.5, 0.02)
+	near(t, "the height of what lay on a shelf meanwhile", place(shelved)[2], 30.05, 0.02)
+}
+
+func TestSlowDrivesDoNotFallAsleepOnTheWay(t *testing.T) {
+	quarter := turned(90, v3{0, 0, 1})
+	for name, c := range map[string]struct {
+		drive Drive
+		short func(*Body) float32
+	}{
+		"target": {Drive{Target: Target{v3{0, 0, 31}, 5}}, func(b *Body) float32 { return 31 - place(b)[2] }},
+		"hover":  {Drive{Hover: Hover{Height: 11, Timescale: 5}}, func(b *Body) float32 { return 31 - place(b)[2] }},
+		"aim":    {Drive{Lift: 1, Aim: Aim{quarter, 5}}, func(b *Body) float32 { return float32(b.rotation.turnTo(widenQuat(quarter)).length()) }},
+	} {
+		w := NewWorld(incline(0))
+		b := loose(w, Sweep{}, v3{0, 0, 30}, unit, func(s *BodySpec) { s.Drive = &c.drive })
+		run(w, 60)
+		if near(t, name+": the way left", c.short(b), 0, 0.01); b.rigid.awake {
+			t.Errorf("%s: it does not sleep once it is there", name)
+		}
+	}
+	w, balloon, v := vehicle(Balloon, 35)
+	v.LinearMotor.Start(v3{0.2, 0, 0})
+	run(w, 15)
+	near(t, "the speed from a gentle motor", velocity(balloon)[0], 0.087, 0.02)
 }

@@ -129,7 +129,7 @@ func TestTreeAgreesWithASearchOfEveryBox(t *testing.T) {
 				want = append(want, j)
 			}
 		}
-		got := index.within(nil, &query, len(boxes))
+		got := index.within(nil, &query, len(boxes), nil)
 		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Fatalf("found %v, want %v", got, want)
 		}

@@ -54,12 +54,7 @@ func (p contactPoint) touches() bool { return p.gap < touchDistance }
 // is in, among the bodies that are wanted. Part is zero in each.
 func (w *World) Brushes(touches []Touch, c *Character, wanted func(id uint32) bool) []Touch {
 	k := w.beginWalk(c)
-	w.near.reset()
-	for _, b := range w.bodiesWithin(k.room()) {
-		if b.solidity != Phantom && wanted(b.id) {
-			w.near.gather(b, k.room(), maxObstacles)
-		}
-	}
+	w.near.gather(k.room(), slices.DeleteFunc(w.bodiesWithin(k.room()), func(b *Body) bool { return b.solidity == Phantom || !wanted(b.id) })...)
 	for i := range w.near.obstacles {
 		o := &w.near.obstacles[i]
 		whole := k.whole()

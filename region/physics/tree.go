@@ -162,7 +162,8 @@ func (t *tree[T]) ordered(i int32) (short, tall int32) {
 }
 
 // within appends the values whose boxes overlap bounds, until found holds limit.
-func (t *tree[T]) within(found []T, bounds *packedBox, limit int) []T {
+// Of all that is under a box which is small, if that is set, it takes one value at most.
+func (t *tree[T]) within(found []T, bounds *packedBox, limit int, small func(*packedBox) bool) []T {
 	if t.root == 0 || !t.nodes[t.root].bounds.overlaps(bounds) {
 		return found
 	}
@@ -177,7 +178,9 @@ func (t *tree[T]) within(found []T, bounds *packedBox, limit int) []T {
 		}
 		for _, child := range &n.children {
 			if t.nodes[child].bounds.overlaps(bounds) {
-				stack = append(stack, child)
+				if stack = append(stack, child); small != nil && small(&n.bounds) {
+					break
+				}
 			}
 		}
 	}

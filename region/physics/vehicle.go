@@ -66,6 +66,8 @@ type Motor struct {
 // Start sets the motor's velocity and renews its grip.
 func (m *Motor) Start(velocity mgl32.Vec3) { m.Velocity, m.Grip = velocity, 1 }
 
+func (m *Motor) runs() bool { return m.Grip > 0 && m.Velocity != mgl32.Vec3{} }
+
 // A Tendency is how strongly and how soon a behaviour acts.
 type Tendency struct{ Efficiency, Timescale float32 }
 
@@ -153,6 +155,7 @@ func (w *World) applyVehicle(b *Body, inverseInertia *matrix, dt float64) {
 	r, v := b.rigid, &b.rigid.drive.Vehicle
 	axes := b.rotation.mul(widenQuat(v.Frame)).matrix()
 	back := axes.transposed()
+	r.seeking = v.LinearMotor.runs() || v.AngularMotor.runs()
 
 	if rate := v.LinearMotor.rate(dt); rate > 0 {
 		thrust := axes.apply(bounded(v.LinearMotor.Velocity).limit(maxMotorSpeed)).sub(r.velocity).scale(closed(rate, dt))
@@ -204,7 +207,7 @@ func (w *World) hoverVehicle(b *Body, dt float64) {
 		damping := 50 * v.Hover.efficiency()
 		r.velocity.z = sprung(r.velocity.z, above, (1+damping)*rateOf(v.Hover.Timescale), damping, dt)
 	}
-	r.acceleration.z += Gravity * clamp(float64(v.Buoyancy), -1, 1)
+	r.acceleration.z += r.drive.gravity() * clamp(float64(v.Buoyancy), -1, 1)
 }
 
 // steered applies the angular motor. With a mouselook flag, its velocity is

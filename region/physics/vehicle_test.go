@@ -105,3 +105,12 @@ func TestDrives(t *testing.T) {
 		t.Errorf("locked spin = %v", spin)
 	}
 }
+
+func TestFullBuoyancyFloatsAVehicleWhateverItsGravity(t *testing.T) {
+	for _, lift := range []float32{-1, 0, 0.5, 1} {
+		w, b, v := vehicle(Aeroplane, 50)
+		v.Buoyancy, b.rigid.drive.Lift = 1, lift
+		run(w, 2)
+		near(t, "height", place(b)[2], 50, 0.01)
+	}
+}

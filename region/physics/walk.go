@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -16,8 +17,6 @@ const (
 	kneeHeight = 0.7 // where the sole just reaches a ledge of stepHeight
 	// steepestFloor is the least z of the normal of a prim that can be stood on.
 	steepestFloor = 0.49
-	// maxObstacles bounds the work of one move; further pieces are not felt.
-	maxObstacles = 512
 )
 
 // walk is the working state of one move of one character.
@@ -74,12 +73,7 @@ func (k *walk) look(travel vec, reach float64) {
 	bounds := k.room().swept(travel)
 	bounds.low.z -= reach
 	bounds.high.z += k.knee
-	w.near.reset()
-	for _, b := range w.bodiesWithin(bounds) {
-		if b.solidity == Solid {
-			w.near.gather(b, bounds, maxObstacles)
-		}
-	}
+	w.near.gather(bounds, slices.DeleteFunc(w.bodiesWithin(bounds), func(b *Body) bool { return b.solidity != Solid })...)
 	k.obstacles = w.near.obstacles
 }
 

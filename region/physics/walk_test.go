@@ -205,3 +205,25 @@ func BenchmarkLoad100000Prims(b *testing.B) {
 }
 
 func BenchmarkThousandWalkersAmong100000Prims(b *testing.B) { benchmarkWalkers(b, town(100_000)) }
+
+func TestIntricateThingsDoNotHideTheFloor(t *testing.T) {
+	floor, lamp := prim(Sweep{}, v3{0, 0, 99.95}, v3{10, 10, 0.1}), prim(hollowTorus(0.5), v3{0, 0, 102.2}, v3{0.05, 0.2, 0.2})
+	inlaid := floor
+	inlaid.Parts = []Part{lamp.Parts[0], floor.Parts[0]}
+	inlaid.Parts[0].Offset = v3{0, 0, 0.06}
+	for name, specs := range map[string][]BodySpec{"before": {lamp, floor}, "after": {floor, lamp}, "linked": {inlaid}} {
+		w := NewWorld(incline(0))
+		for _, spec := range specs {
+			w.Add(spec)
+		}
+		c := placed(w, -2, 0, 100.9)
+		move(w, c, Intent{Velocity: v3{2, 0, 0}}, 30)
+		move(w, c, Intent{}, 30)
+		if near(t, name+": the walker's feet", c.feet(), 100.1, 0.15); !c.Grounded {
+			t.Errorf("%s: the walker has no floor", name)
+		}
+		crate := loose(w, Sweep{}, v3{0.45, 0, 100.8}, unit)
+		run(w, 1)
+		near(t, name+": the crate's height", place(crate)[2], 100.6, 0.2)
+	}
+}

@@ -35,6 +35,7 @@ type World struct {
 	steps         uint64
 	work          int // in this step
 	moved, frozen []*Body
+	weigher       builder // for steps alone, so that no floor waits behind them
 
 	// Scratch space, kept to save allocation.
 	found  []*Body
@@ -45,7 +46,7 @@ type World struct {
 }
 
 // Replenish allows more shapes to be built. It is for each tick, stepped or not.
-func (w *World) Replenish() { w.near.spent = 0 }
+func (w *World) Replenish() { w.near.spent, w.weigher.spent = 0, 0 }
 
 // NewWorld returns a world with nothing in it but ground.
 func NewWorld(ground Ground) *World {

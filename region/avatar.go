@@ -56,6 +56,8 @@ type Avatar struct {
 	seat       *Seat // nil unless it sits on an object
 	// departing is set while a hand-over is under way. The body then ignores its helm.
 	departing bool
+	// touching is set while its pointer is down on something whose scripts wanted the touch.
+	touching bool
 
 	told    telling
 	changes Aspects // since the last tick

@@ -59,6 +59,9 @@ func (tx *Tx) addBody(e ObjectEvent) {
 		tx.bodies.slots = append(tx.bodies.slots, bodySlot{})
 	}
 	tx.unpackDynamics(e.Object, e.Cause)
+	if e.Cause == Relinked {
+		tx.HoldStill(e.Object, tx.beingEdited(e.Object))
+	}
 	tx.outdate(e.Object, PrimShape)
 	if e.Cause == Loaded { // now, and not in the first tick
 		tx.refreshBodies()

@@ -260,3 +260,28 @@ func TestIntricatePrimsAreBuiltOverManyTicks(t *testing.T) {
 		t.Errorf("it weighed %v kg after %d ticks", mass, ticks)
 	}
 }
+
+func TestObjectHangsWhileAnyOfItsPrimsIsSelected(t *testing.T) {
+	r := regiontest.New()
+	o, other := crate(r, overMeadow(100, 100, 9), metreCube, flagged(prim.Physical)), crate(r, overMeadow(102, 100, 9), metreCube)
+	owner, root, child := r.Info().Owner, o.Root(), other.Root()
+	for _, step := range []struct {
+		what   string
+		do     func(*region.Tx)
+		height float32
+	}{
+		{"linked", func(tx *region.Tx) {
+			tx.Select(owner, root, true)
+			tx.Select(owner, child, true)
+			if err := tx.Link(owner, []*prim.Object{o, other}); err != nil {
+				t.Error(err)
+			}
+		}, 9},
+		{"held by its child", func(tx *region.Tx) { tx.Select(owner, root, false) }, 9},
+		{"let go", func(tx *region.Tx) { tx.Select(owner, child, false) }, 0.5},
+	} {
+		r.Do(step.do)
+		r.Pass(5 * time.Second)
+		wantAt(t, "the object, "+step.what+",", o.Position, overMeadow(o.Position[0], o.Position[1], step.height), 0.2)
+	}
+}

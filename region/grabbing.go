@@ -35,7 +35,7 @@ func (tx *Tx) Drag(a *Avatar, p *prim.Prim, to mgl32.Vec3) {
 		}
 		tx.bodies.grabs[a.ID] = m
 		tx.Steer(o, func(d *Dynamics) { d.Drive.Grab = physics.Target{Position: to, Timescale: grabTimescale} })
-	case (p.Handles|o.Root().Handles)&prim.HandlesTouch == 0 && !tx.barred(o, tx.Confine(to)):
+	case !a.touching && !tx.barred(o, tx.Confine(to)):
 		tx.MoveObject(o, to, o.Rotation)
 	}
 }

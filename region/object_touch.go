@@ -35,6 +35,9 @@ type Surface struct {
 
 // Touch tells a prim's scripts of a touch, and drags its object along if that is allowed.
 func (tx *Tx) Touch(t Touch) {
+	// The script may go on to a state that handles no touch, and the click is still no drag.
+	wanted := (t.Prim.Handles|t.Prim.Object.Root().Handles)&prim.HandlesTouch != 0
+	t.Avatar.touching = t.Phase != TouchEnds && (wanted || t.Phase == TouchGoesOn && t.Avatar.touching)
 	switch t.Phase {
 	case TouchGoesOn:
 		tx.Drag(t.Avatar, t.Prim, t.Hand)

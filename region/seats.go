@@ -126,11 +126,16 @@ func (tx *Tx) ShiftSitter(a *Avatar, position mgl32.Vec3, rotation mgl32.Quat) {
 	}
 }
 
-// Stand gets an avatar up, a little ahead of where it sat.
+// Stand gets an avatar up, a little ahead of where it sat unless something is in the way.
 func (tx *Tx) Stand(a *Avatar) {
-	const ahead, above = 0.5, 0.3 // metres
+	const step, girth, above = 0.5, 0.3, 0.3 // metres
 	if a.seat != nil && !a.seat.gone {
-		facing := heading(a.Facing()).Rotate(mgl32.Vec3{1, 0, 0})
+		facing, ahead := heading(a.Facing()).Rotate(mgl32.Vec3{1, 0, 0}), float32(step)
+		for _, hit := range tx.CastRay(a.Position(), a.Position().Add(facing.Mul(step+girth))) {
+			if hit.Prim != nil && solidityOf(hit.Prim.Object) == physics.Solid {
+				ahead = min(ahead, max(0, hit.Distance-girth))
+			}
+		}
 		tx.Put(a, a.Position().Add(facing.Mul(ahead)).Add(mgl32.Vec3{2: above}), facing)
 	} else if a.SitsOnGround() {
 		tx.setGait(a, Standing)

@@ -82,6 +82,17 @@ func TestSitterGoesWithItsTargetAndStandsUp(t *testing.T) {
 	}
 }
 
+func TestSitterWhoFacesAWallStandsUpOnItsOwnSide(t *testing.T) {
+	for _, thickness := range []float32{0.02, 0.5} {
+		r := regiontest.New()
+		stool, a := crate(r, overMeadow(100, 100, 0.1), mgl32.Vec3{0.2, 0.2, 0.2}, withSitTarget), r.Enter(uuid.New(), 98, 100)
+		crate(r, overMeadow(100.4+thickness/2, 100, 2), mgl32.Vec3{thickness, 6, 4})
+		mustSit(t, r, a, stool)
+		pressKeys(r, a, region.ControlStandUp, 2*time.Second)
+		wantAt(t, "the avatar", a.Position(), overMeadow(100, 100, 1), 0.2)
+	}
+}
+
 func TestSitterWithNoTargetTakesTheNearEdge(t *testing.T) {
 	r := regiontest.New()
 	bench, a := crate(r, overMeadow(100, 100, 0.25), mgl32.Vec3{0.6, 2, 0.5}), r.Enter(uuid.New(), 97, 100)

@@ -2,6 +2,7 @@ package region
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -37,9 +38,7 @@ func (tx *Tx) Select(who uuid.UUID, p *prim.Prim, on bool) {
 	} else if len(selected) < maxSelected {
 		selected[p] = true
 	}
-	if p.IsRoot() {
-		tx.HoldStill(p.Object, tx.beingEdited(p.Object))
-	}
+	tx.HoldStill(p.Object, tx.beingEdited(p.Object))
 }
 
 // ClearWorkbench forgets the selection and the history of someone whose viewer has gone.
@@ -68,11 +67,15 @@ func (tx *Tx) HasSelected(who uuid.UUID, p *prim.Prim) bool {
 	return bench != nil && bench.selected[p]
 }
 
-// beingEdited reports whether someone who may move an object has its root selected. It should
-// then keep still.
+// beingEdited reports whether someone who may move an object has any of its prims selected. It
+// should then keep still.
 func (tx *Tx) beingEdited(o *prim.Object) bool {
 	for who, bench := range tx.scene.benches {
-		if bench.selected[o.Root()] && o.Root().Permissions.Allows(tx.Actor(who), permission.Move) {
+		if len(bench.selected) == 0 || !o.Root().Permissions.Allows(tx.Actor(who), permission.Move) {
+			continue
+		}
+		// Viewers select and deselect the root first, so its two ends mostly settle it.
+		if bench.selected[o.Prims[len(o.Prims)-1]] || slices.ContainsFunc(o.Prims, func(p *prim.Prim) bool { return bench.selected[p] }) {
 			return true
 		}
 	}

@@ -42,11 +42,25 @@ type Prim struct {
 	update  string   // what Update last returned
 }
 
-// Material decides a prim's collision sounds.
+// Material decides a prim's collision sounds, and its first friction and restitution.
 type Material uint8
 
 // Wood is what new prims are made of.
 const Wood Material = 3
+
+// The friction and restitution of stone, metal, glass, wood, flesh, plastic, rubber and light.
+var materials = [...][2]float32{{0.8, 0.4}, {0.3, 0.4}, {0.2, 0.7}, {0.6, 0.5}, {0.9, 0.3}, {0.4, 0.7}, {0.9, 0.95}, {0, 0}}
+
+// SetMaterial also sets the friction and restitution, and reports whether anything changed. An
+// unknown material changes nothing.
+func (p *Prim) SetMaterial(m Material) bool {
+	if d := p.Details(); int(m) >= len(materials) || m == p.Material && materials[m] == [2]float32{d.Friction, d.Restitution} {
+		return false
+	}
+	p.Material = m
+	p.EditDetails(func(d *Details) { d.Friction, d.Restitution = materials[m][0], materials[m][1] })
+	return true
+}
 
 // PhysicsShape says how a prim collides.
 type PhysicsShape uint8

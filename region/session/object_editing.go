@@ -29,7 +29,7 @@ func routeEditing(r *Router) {
 	})
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.ObjectMaterial) error {
 		return each(m.ObjectData, func(b msg.ObjectMaterialObjectData) error {
-			return s.modify(tx, b.ObjectLocalID, region.PrimShape, func(p *prim.Prim) error { p.Material = prim.Material(b.Material); return nil })
+			return s.modify(tx, b.ObjectLocalID, region.PrimShape, func(p *prim.Prim) error { p.SetMaterial(prim.Material(b.Material)); return nil })
 		})
 	})
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.ObjectClickAction) error {
@@ -164,6 +164,7 @@ func setFlags(tx *region.Tx, s *Session, m *msg.ObjectFlagUpdate) error {
 		}
 		o := p.Object
 		was, loose := o.Flags, !o.Attachment.Worn
+		o.Set(prim.VolumeDetect, o.Is(prim.VolumeDetect) && (want.IsPhantom || !o.Is(prim.Phantom))) // unticking makes it solid
 		o.Set(prim.Phantom, want.IsPhantom)
 		o.Set(prim.Temporary, want.IsTemporary && loose)
 		if o.Set(prim.Physical, want.UsePhysics && loose && !p.Shape.IsPlant()); o.Flags != was {

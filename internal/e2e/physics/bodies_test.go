@@ -118,6 +118,32 @@ func TestOwnerEditsDragsAndDropsAPhysicalPrim(t *testing.T) {
 	})
 }
 
+func TestBuildToolsSetAMaterialsFrictionAndEndDetection(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		const rubber = 6
+		u := g.Login(g.Admin, onMeadow)
+		o := block(u, mgl32.Vec3{105, 100, meadow + 3}, metreCube)
+		u.Send(&msg.ObjectMaterial{ObjectData: []msg.ObjectMaterialObjectData{{ObjectLocalID: o.ID, Material: rubber}}})
+		time.Sleep(time.Second)
+		reply, err := u.Post(u.Ctx(), "GetObjectPhysicsData", llsd.Map{"object_ids": llsd.Array{llsd.UUID(o.FullID)}})
+		if u.Must(err); reply.Map(o.FullID.String())["Restitution"] != llsd.Real(float32(0.95)) {
+			t.Errorf("a rubber prim's physics data are %v", reply)
+		}
+
+		program(u, o, `default { state_entry() { llVolumeDetect(TRUE); } }`)
+		for _, want := range []bool{true, false} {
+			time.Sleep(time.Second)
+			g.InRegion(g.Home, func(tx *region.Tx) error {
+				if detects := tx.Prim(o.FullID).Object.Is(prim.VolumeDetect); detects != want {
+					t.Errorf("it detects: %v, want %v", detects, want)
+				}
+				return nil
+			})
+			u.Send(&msg.ObjectFlagUpdate{AgentData: msg.ObjectFlagUpdateAgentData{ObjectLocalID: o.ID}})
+		}
+	})
+}
+
 func TestOwnerIsToldOfAFrozenHeap(t *testing.T) {
 	e2e.Simulate(t, func(_ *testing.T, g *e2e.Grid) {
 		const words = "too much work for physics"

@@ -2,6 +2,7 @@ package world
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -31,7 +32,7 @@ type collisionFilter struct {
 }
 
 func (f collisionFilter) stops(d script.Detected) bool {
-	return ((f.Name == "" || f.Name == d.Name) && (f.ID == uuid.Nil || f.ID == d.ID)) == f.Rejects
+	return ((f.Name == "" || strings.EqualFold(f.Name, d.Name)) && (f.ID == uuid.Nil || f.ID == d.ID)) == f.Rejects
 }
 
 func defineCollisions(l functions) {

@@ -18,8 +18,8 @@ const (
 	maxForce = 1e12
 	// leastTimescale is two of Second Life's frames, in seconds.
 	leastTimescale = 2.0 / 45
-	// In metres: the farthest that llMoveToTarget draws from, and where a push starts to fade.
-	targetReach, pushReach = 65, 17
+	// pushReach is where a push starts to fade, in metres.
+	pushReach = 17
 )
 
 func defineForces(l functions) {
@@ -148,7 +148,7 @@ func pushObject(c call) {
 
 func defineGuidance(l functions) {
 	defineSteering(l, "llMoveToTarget", func(c call, d *region.Dynamics) {
-		if d.Drive.Target = (physics.Target{}); c.Float(1) > 0 && c.Vector(0).Sub(c.rootPosition()).Len() < targetReach {
+		if d.Drive.Target = (physics.Target{}); c.Float(1) > 0 {
 			d.Drive.Target = physics.Target{Position: c.Vector(0), Timescale: max(c.Float(1), leastTimescale)}
 		}
 	})
@@ -171,20 +171,15 @@ func defineGuidance(l functions) {
 	defineSteering(l, "llStopLookAt", func(_ call, d *region.Dynamics) { d.Drive.Aim = physics.Aim{} })
 }
 
-// aim turns a physical object in its own time, and the script's prim of any other at once.
+// aim turns a physical object in its own time. In any other it is llSetLocalRot.
 func (c call) aim(rotation mgl32.Quat) {
-	switch o := c.object(); {
-	case o.Attachment.Worn:
-	case o.Is(prim.Physical):
-		c.tx.Steer(o, func(d *region.Dynamics) {
-			d.Drive.Aim = physics.Aim{Rotation: rotation, Timescale: max(c.Float(2), leastTimescale)}
-		})
-	case c.prim.IsRoot():
-		c.tx.MoveObject(o, o.Position, rotation)
-	default:
-		c.prim.Rotation = prim.Unit(o.Rotation.Conjugate().Mul(rotation))
-		c.tx.ChangePrim(c.prim, region.PrimMotion)
+	if !c.object().Is(prim.Physical) {
+		c.setRotation(c.prim, rotation)
+		return
 	}
+	c.tx.Steer(c.object(), func(d *region.Dynamics) {
+		d.Drive.Aim = physics.Aim{Rotation: rotation, Timescale: max(c.Float(2), leastTimescale)}
+	})
 }
 
 // patiently has the call made again in the next tick if physics could not answer it whole.

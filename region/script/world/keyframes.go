@@ -42,6 +42,13 @@ func setKeyframedMotion(c call) {
 				region.MaxKeyframes, region.MinKeyframeSeconds))
 		}
 	})
+	if c.playsKeyframes(o) {
+		c.beginMove(o)
+	}
+}
+
+func (s *Scripts) playsKeyframes(o *prim.Object) bool {
+	return s.tx.Dynamics(o).Keyframes.Playing && !o.Is(prim.Physical) && !o.Attachment.Worn
 }
 
 func readKeyframes(list lsl.List, data int32) (frames []region.Keyframe, sound bool) {

@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +72,10 @@ func TestPhysicsFunctions(t *testing.T) {
 		"torque":       {`float_free(); llSetTorque(<0, 0, 0.25 / 6> * llGetMass(), FALSE); llSleep(2); sayv(llGetOmega());`, "0.0 0.0 2.0"},
 		"locked":       {`float_free(); llSetStatus(STATUS_ROTATE_X | STATUS_ROTATE_Y, FALSE); llApplyRotationalImpulse(<1, 1, 0.25 / 6> * llGetMass(), FALSE); llSleep(1); sayv(llGetOmega()); say((string)llGetStatus(STATUS_ROTATE_X) + (string)llGetStatus(STATUS_ROTATE_Z));`, "0.0 0.0 1.0|01"},
 		"move":         {`llSetStatus(STATUS_PHYSICS, TRUE); llMoveToTarget(<130, 120, 30>, 0.3); llSleep(4); sayv(llGetPos()); llStopMoveToTarget(); llSleep(4); sayv(llGetVel());`, "130.0 120.0 30.0|0.0 0.0 0.0"},
+		"move far":     {`llSetStatus(STATUS_PHYSICS, TRUE); llMoveToTarget(<128, 128, 200>, 0.5); llSleep(8); sayv(llGetPos());`, "128.0 128.0 200.0"},
+		"glass":        {`llSetPrimitiveParams([PRIM_MATERIAL, PRIM_MATERIAL_GLASS]); list m = llGetPhysicsMaterial(); say(r(llList2Float(m, 1)) + " " + r(llList2Float(m, 2)));`, "0.7 0.2"},
+		"no detector":  {`llSetStatus(STATUS_PHANTOM, TRUE); llVolumeDetect(FALSE); say((string)llGetStatus(STATUS_PHANTOM));`, "1"},
+		"detector":     {`llVolumeDetect(TRUE); llSetStatus(STATUS_PHANTOM, FALSE); say((string)llGetStatus(STATUS_PHANTOM)); llVolumeDetect(FALSE); say((string)llGetStatus(STATUS_PHANTOM));`, "1|0"},
 		"hover":        {`llSetStatus(STATUS_PHYSICS, TRUE); llSetHoverHeight(3, FALSE, 0.3); llSleep(4); sayv(llGetPos());`, "128.0 128.0 28.0"},
 		"repel":        {`llSetStatus(STATUS_PHYSICS, TRUE); llGroundRepel(5, FALSE, 0.1); llSleep(0.5); sayv(llGetAccel()); llSleep(5); sayv(llGetPos());`, "0.0 0.0 -9.8|128.0 128.0 30.0"},
 		"look":         {`float_free(); llLookAt(<128, 140, 40>, 1, 0.2); llSleep(3); sayv(llRot2Up(llGetRot())); sayv(llRot2Fwd(llGetRot()));`, "0.0 1.0 0.0|0.0 0.0 -1.0"},
@@ -108,7 +113,7 @@ func TestTargetsMovingAndLandCollisions(t *testing.T) {
 
 func TestDetectorHearsOfWhomItsFilterPasses(t *testing.T) {
 	y := newYard(t, `default {
-		state_entry() { llSetRegionPos(<128, 128, 26>); llVolumeDetect(TRUE); llCollisionFilter("Object", NULL_KEY, FALSE); }
+		state_entry() { llSetRegionPos(<128, 128, 26>); llVolumeDetect(TRUE); llCollisionFilter("object", NULL_KEY, FALSE); }
 		collision_start(integer n) { say("in " + llDetectedName(0)); llPushObject(llDetectedKey(0), <0, 0, 8> * llGetObjectMass(llDetectedKey(0)), ZERO_VECTOR, FALSE); }
 		collision(integer n) { say("a detector has no such event"); }
 		collision_end(integer n) { say("out " + llDetectedName(0)); state done; }
@@ -162,16 +167,94 @@ func TestPushesKeepToTheLandsRule(t *testing.T) {
 	}
 }
 
-func TestAttachmentMovesItsWearer(t *testing.T) {
+func (y *yard) wear(o *prim.Object) {
+	y.Do(func(tx *region.Tx) {
+		tx.RemoveObject(o, region.Reworn)
+		o.Attachment, o.Position = prim.Attachment{Worn: true, Point: 1}, mgl32.Vec3{}
+		tx.AddObject(o, region.Reworn)
+	})
+}
+
+func TestAttachmentMovesItsWearerButNotInTheNextRegion(t *testing.T) {
 	y := newYard(t, `default { attach(key id) { llMoveToTarget(<110, 100, 35>, 0.2); } }`)
 	a := y.Enter(y.box.Owner(), 100, 100)
 	y.Pass(time.Second)
-	y.Do(func(tx *region.Tx) {
-		tx.RemoveObject(y.box, region.Reworn)
-		y.box.Attachment, y.box.Position = prim.Attachment{Worn: true, Point: 1}, mgl32.Vec3{}
-		tx.AddObject(y.box, region.Reworn)
-	})
+	featherFall := prim.NewObject(a.ID, prim.Box, mgl32.Vec3{})
+	featherFall.Root().EditDetails(func(d *prim.Details) { d.Buoyancy = 0.5 })
+	y.wear(featherFall)
+	y.wear(y.box)
 	if y.Pass(3 * time.Second); a.Position().Sub(mgl32.Vec3{110, 100, 35}).Len() > 0.1 {
 		t.Errorf("the wearer is at %v", a.Position())
+	}
+	var worn []*prim.Object
+	y.Do(func(tx *region.Tx) { worn = tx.PackAttachments(a) })
+	next := regiontest.New()
+	a = next.Enter(a.ID, 150, 150)
+	next.Do(func(tx *region.Tx) { tx.UnpackAttachments(a, worn[1:]) })
+	if next.Pass(time.Second); a.Position().Vec2() != (mgl32.Vec2{150, 150}) {
+		t.Errorf("in the next region the wearer is drawn to %v", a.Position())
+	}
+}
+
+func TestAttachmentsLocalForceIsAlongItsWearer(t *testing.T) {
+	y := newYard(t, `default { attach(key id) { llSetForce(<10, 0, 0>, TRUE); } }`)
+	a := y.Enter(y.box.Owner(), 100, 100)
+	a.Helm.Steer(0, mgl32.QuatRotate(math.Pi/2, mgl32.Vec3{0, 0, 1}))
+	y.Pass(time.Second)
+	y.wear(y.box)
+	if y.Pass(2 * time.Second); a.Position()[0] > 100.1 || a.Position()[1] < 102 {
+		t.Errorf("a wearer who faces north is pushed to %v", a.Position())
+	}
+}
+
+func TestLookingTurnsAChildOrAnAttachmentLocally(t *testing.T) {
+	const script = `default { touch_start(integer n) { llRotLookAt(llEuler2Rot(<0, 0, PI_BY_TWO>), 1, 1); sayv(llRot2Fwd(llGetLocalRot())); } }`
+	for _, worn := range []bool{false, true} {
+		y := newYard(t, script)
+		a, p := y.Enter(y.box.Owner(), 125, 128), y.box.Root()
+		if y.Pass(time.Second); worn {
+			y.wear(y.box)
+		} else {
+			root := prim.NewObject(a.ID, prim.Box, y.box.Position)
+			root.Rotation = mgl32.QuatRotate(1, mgl32.Vec3{0, 0, 1})
+			y.Do(func(tx *region.Tx) {
+				tx.AddObject(root, region.Rezzed)
+				if err := tx.Link(a.ID, []*prim.Object{root, y.box}); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		y.Do(func(tx *region.Tx) { tx.Touch(region.Touch{Avatar: a, Prim: p}) })
+		y.Pass(time.Second)
+		y.want(t, "0.0 1.0 0.0")
+	}
+}
+
+func TestMovingEndComesWhenKeyframesEnd(t *testing.T) {
+	const turn = `[llEuler2Rot(<0, 0, 1>), 2], [KFM_DATA, KFM_ROTATION]`
+	for _, frames := range []string{turn, `[<1, 0, 0>, 0.5, ZERO_VECTOR, 1, <-1, 0, 0>, 0.5], [KFM_DATA, KFM_TRANSLATION]`} {
+		y := newYard(t, `integer rounds; play() { llResetTime(); llSetKeyframedMotion(`+frames+`); }
+		default {
+			state_entry() { play(); }
+			moving_start() { say("start"); }
+			moving_end() { say("end " + (string)llRound(llGetTime())); if (++rounds < 2) play(); }
+		}`)
+		y.Pass(10 * time.Second)
+		y.want(t, "start", "end 2", "start", "end 2")
+	}
+}
+
+// Viewers go on saying where the hand is for as long as the button is down.
+func TestClickThatChangesTheStateDoesNotDragTheDoor(t *testing.T) {
+	y := newYard(t, `default { touch_start(integer n) { llSetPos(<130, 128, 40>); state open; } } state open { state_entry() {} }`)
+	a, shut := y.Enter(y.box.Owner(), 125, 128), y.box.Position
+	for _, want := range []mgl32.Vec3{{130, 128, 40}, shut} { // the second is a drag, since nothing awaits a touch
+		for _, phase := range []region.TouchPhase{region.TouchBegins, region.TouchGoesOn, region.TouchEnds} {
+			y.Pass(time.Second)
+			y.Do(func(tx *region.Tx) { tx.Touch(region.Touch{Avatar: a, Prim: y.box.Root(), Phase: phase, Hand: shut}) })
+		}
+		if y.box.Position != want {
+			t.Errorf("the door is at %v, want %v", y.box.Position, want)
+		}
 	}
 }

@@ -86,9 +86,17 @@ func propertyRules() map[int32]rule {
 	const primMaterial, primPhysics, primTemporary, primPhantom, primLight, primShapeType, primSitTarget = 2, 3, 4, 5, 23, 30, 41
 	const primShadows, primCollisionSound = 24, 53
 	return map[int32]rule{
-		primName:      textRule(prim.MaxName, func(p *prim.Prim) *string { return &p.Name }),
-		primDesc:      textRule(prim.MaxDescription, func(p *prim.Prim) *string { return &p.Description }),
-		primMaterial:  choiceRule(7, region.PrimShape, func(p *prim.Prim) *prim.Material { return &p.Material }),
+		primName: textRule(prim.MaxName, func(p *prim.Prim) *string { return &p.Name }),
+		primDesc: textRule(prim.MaxDescription, func(p *prim.Prim) *string { return &p.Description }),
+		primMaterial: {
+			takes: "i",
+			set: func(c call, p *prim.Prim, args lsl.List) {
+				if p.SetMaterial(prim.Material(min(uint32(args[0].Int()), 255))) {
+					c.tx.ChangePrim(p, region.PrimShape)
+				}
+			},
+			get: func(_ call, p *prim.Prim) lsl.List { return lsl.List{lsl.Integer(int32(p.Material))} },
+		},
 		primShapeType: choiceRule(2, region.PrimShape, func(p *prim.Prim) *prim.PhysicsShape { return &p.PhysicsShape }),
 		primClick:     choiceRule(9, region.PrimLook, func(p *prim.Prim) *uint8 { return &p.ClickAction }),
 		primPhysics:   flagRule(prim.Physical), primTemporary: flagRule(prim.Temporary), primPhantom: flagRule(prim.Phantom),

@@ -34,7 +34,11 @@ func defineStatus(l functions) {
 		return o.Is(statusFlags[bit]) || bit&statusRotate&^int32(o.Root().Details().AxisLocks) != 0
 	})
 	for _, name := range []string{"llVolumeDetect", "osVolumeDetect"} {
-		l.Void(name, func(c call) { c.setFlags(prim.VolumeDetect|prim.Phantom, c.Bool(0)) })
+		l.Void(name, func(c call) {
+			if c.Bool(0) || c.object().Is(prim.VolumeDetect) {
+				c.setFlags(prim.VolumeDetect|prim.Phantom, c.Bool(0))
+			}
+		})
 	}
 	defineFinite(l, "llSetPhysicsMaterial", setPhysicsMaterial)
 	l.List("llGetPhysicsMaterial", func(c call) lsl.List {
@@ -48,8 +52,8 @@ func defineStatus(l functions) {
 func (c call) setFlags(flags prim.Flags, on bool) {
 	o := c.object()
 	was := o.Flags
-	if o.Set(flags, on); !o.Is(prim.Phantom) && flags&prim.Phantom != 0 {
-		o.Set(prim.VolumeDetect, false)
+	if o.Set(flags, on); o.Is(prim.VolumeDetect) {
+		o.Set(prim.Phantom, true)
 	}
 	if o.Flags != was {
 		c.tx.ChangeObject(o, region.PrimShape)

@@ -48,6 +48,8 @@ type motions struct {
 type lastMove struct {
 	to mgl32.Vec3
 	at time.Time
+	// keyframed means that it lasts as long as its keyframes, which may only turn or wait.
+	keyframed bool
 }
 
 func defineTargets(l functions) {
@@ -133,12 +135,18 @@ func (in *instance) reportTargets(targets []target, missed lsl.Event, measure fu
 
 func (s *Scripts) noticeMove(change region.ObjectChange) {
 	o := change.Object
-	if change.Aspects&region.PrimMotion == 0 || change.Prim != o.Root() || s.motions.moving[o] != nil {
+	if change.Aspects&region.PrimMotion == 0 || change.Prim != o.Root() {
 		return
 	}
 	// The echo that follows a stop tells of no new place.
-	if part := s.parts[o.Root()]; part != nil && part.restedAt != o.Position && s.handles(o.Root(), lsl.MovingStart, lsl.MovingEnd) {
-		s.motions.moving[o] = &lastMove{o.Position, s.tx.Now()}
+	if part := s.parts[o.Root()]; part != nil && part.restedAt != o.Position {
+		s.beginMove(o)
+	}
+}
+
+func (s *Scripts) beginMove(o *prim.Object) {
+	if s.motions.moving[o] == nil && s.handles(o.Root(), lsl.MovingStart, lsl.MovingEnd) {
+		s.motions.moving[o] = &lastMove{o.Position, s.tx.Now(), s.playsKeyframes(o)}
 		s.tell(script.NewEvent(lsl.MovingStart), o.Root())
 	}
 }
@@ -148,9 +156,11 @@ func (s *Scripts) endMoves() {
 		switch {
 		case !s.tx.Holds(o) || s.parts[o.Root()] == nil:
 			delete(s.motions.moving, o)
-		case o.Position != last.to:
-			*last = lastMove{o.Position, s.tx.Now()}
-		case s.tx.Now().Sub(last.at) >= stillness:
+		case s.playsKeyframes(o):
+			last.keyframed = true
+		case !last.keyframed && o.Position != last.to:
+			*last = lastMove{to: o.Position, at: s.tx.Now()}
+		case last.keyframed || s.tx.Now().Sub(last.at) >= stillness:
 			delete(s.motions.moving, o)
 			s.parts[o.Root()].restedAt = o.Position
 			s.tell(script.NewEvent(lsl.MovingEnd), o.Root())

@@ -3,7 +3,9 @@ package estate
 import (
 	"context"
 	"errors"
+	"os"
 	"reflect"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -15,6 +17,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/content"
+	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/store/storetest"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
@@ -187,4 +190,28 @@ func BenchmarkWakeLargestRegion(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAnUpgradeUnlistsTheEstatesThatWerePrivateAlready(t *testing.T) {
+	s, _ := newStore(t, 256)
+	for name, public := range map[string]bool{"Open": true, "Shut": false} {
+		info := verify.Sure(atlas.NewDirectory(s.db).Add(t.Context(), atlas.Region{Name: name, Size: 256, Owner: owner.ID}))
+		verify.Sure(s.Edit(t.Context(), land.New(info), owner, func(d land.Draft) error {
+			return d.Configure(func(e *land.Estate) { e.Flags.Set(land.Public, public) })
+		}))
+	}
+	migration := verify.Sure(os.ReadFile("../store/migrations/060_private_listings.sql"))
+	for _, statement := range []string{
+		`UPDATE parcel_listings SET in_search = TRUE, on_sale = TRUE`,
+		`UPDATE estates SET settings = replace(settings, '{"name":"', '{"name":"\u0000\\u\"flags\":0')`,
+		string(migration),
+	} {
+		verify.OK(t, s.db.Write(t.Context(), func(tx store.Tx) error {
+			_, err := tx.ExecContext(t.Context(), statement)
+			return err
+		}))
+	}
+	listed := verify.Sure(store.GetAll(t.Context(), s.db, store.One[string],
+		`SELECT regions.name FROM parcel_listings JOIN regions ON id = region_id WHERE in_search OR on_sale`))
+	verify.Equal(t, "the regions that are listed", strings.Join(listed, " "), "Open")
 }

@@ -195,7 +195,7 @@ func (in *instance) crowded() bool {
 }
 
 func (in *instance) Ran() {
-	if !in.dirty && !in.ended {
+	if !in.ended {
 		in.dirty = true
 		in.unsaved.note(in)
 	}

@@ -77,7 +77,7 @@ func (s *Scripts) followObjects() {
 	on(s, &events.ObjectRemoved, s.objectRemoved)
 	on(s, &events.ObjectChanged, s.objectChanged)
 	on(s, &events.ObjectSaving, func(o *prim.Object) { s.writeStates(o, (*instance).storeState) })
-	on(s, &events.ObjectCopying, func(o *prim.Object) { s.writeStates(o, (*instance).writeState) })
+	on(s, &events.ObjectCopying, func(o *prim.Object) { s.writeStates(o, func(in *instance) { in.writeState() }) })
 	on(s, &events.Detaching, s.farewell)
 	on(s, &events.Resting, func(struct{}) {
 		for len(s.unsaved) > 0 {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -108,7 +109,7 @@ func (in *instance) restore(state *saved, cause region.Cause) error {
 	}
 	if in.restoreGrant(state.World.Grant, state.vouched); in.Grant.By != uuid.Nil {
 		in.Keys, in.Overrides = state.World.Keys, state.World.Overrides
-		maps.DeleteFunc(in.Overrides, func(name string, _ uuid.UUID) bool { return gaitNamed(name) == 0 })
+		maps.DeleteFunc(in.Overrides, func(name string, _ uuid.UUID) bool { return !slices.Contains(gaitNames[1:], name) })
 		if cause == region.Travelled {
 			in.Filming = state.World.Filming
 			in.Playing = state.World.Playing[:min(len(state.World.Playing), maxPlaying)]
@@ -135,12 +136,11 @@ func (s *Scripts) writeStates(o *prim.Object, write func(*instance)) {
 func (in *instance) storeState() {
 	waits := in.object().Attachment.Worn && (in.script.HasAlarm() || in.Sensor != nil)
 	if in.dirty || waits || in.script.HasEvents() || len(in.Playing) > 0 {
-		in.writeState()
-		in.dirty = false
+		in.dirty = !in.writeState()
 	}
 }
 
-func (in *instance) writeState() {
+func (in *instance) writeState() (written bool) {
 	began := time.Now()
 	in.stillPlaying()
 	if in.Sensor != nil {
@@ -151,12 +151,13 @@ func (in *instance) writeState() {
 	state, err := json.Marshal(saved{stateVersion, in.source, in.owner(), in.engine.Now(), in.start, in.script.Save(), kept, 0})
 	if err != nil {
 		in.Complain("The script's state cannot be saved: " + err.Error() + ".")
-		return
+		return false
 	}
 	item := in.item()
 	item.State, item.ForeignState = string(state), ""
 	in.script.Stored(len(state))
 	in.script.Charge(time.Since(began))
+	return true
 }
 
 // unsaved lists the scripts that have run since their state was written, earliest first.

@@ -3,16 +3,19 @@ package world_test
 import (
 	"bytes"
 	"encoding/base64"
+	"math"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
+	"github.com/skerry-grid/skerry/region/regiontest"
 	"github.com/skerry-grid/skerry/region/script/world"
 )
 
@@ -115,4 +118,35 @@ func TestAStateThatAnotherGridSendsBackHasNoSeal(t *testing.T) {
 	r.move(granted(r), r, region.Travelled, func(o *prim.Object) { world.Recall(o, o.Clone()) })
 	r.say("")
 	r.expect("2, 0, kept")
+}
+
+func TestATouchThatIsNotANumberDoesNotStopSaving(t *testing.T) {
+	r := newRig(t)
+	o, a := r.build(`default { touch(integer n) { llSleep(100); } touch_start(integer n) { llSleep(100); } }`), r.enter(r.Owner, 128)
+	odd := mgl32.Vec3{float32(math.NaN())}
+	for _, phase := range []region.TouchPhase{region.TouchBegins, region.TouchGoesOn} {
+		r.do(func(tx *region.Tx) {
+			tx.Touch(region.Touch{Avatar: a, Prim: o.Root(), Phase: phase, Hand: odd, Surface: region.Surface{Position: odd, Normal: odd, Binormal: odd, ST: odd, UV: odd}})
+		})
+		r.expectSound("a touch", o, a)
+	}
+}
+
+func TestAStateThatCannotBeWrittenIsStillOwed(t *testing.T) {
+	r := newRig(t)
+	sensed := r.build()
+	sensed.Velocity[0] = float32(math.NaN())
+	o := r.build(`default { state_entry() { llSensor("", "", ACTIVE, 5, PI); } sensor(integer n) { llSleep(30); llSensor("", "", AGENT, 5, PI); } no_sensor() {} }`)
+	save := func() {
+		r.Do(func(tx *region.Tx) { tx.TakeObjectEdits() })
+	}
+	r.pass(15 * time.Second)
+	for range 2 {
+		r.Do(func(tx *region.Tx) { tx.ChangePrim(o.Root(), region.PrimLook) })
+		save()
+		r.expect("[a] The script's state cannot be saved: json: unsupported value: NaN.")
+	}
+	regiontest.Region{Region: r.Region.Region}.Pass(30 * time.Second)
+	save()
+	verify.Equal(t, "whether it is stored once it has run on", o.Root().ItemNamed("a").State != "", true)
 }

@@ -23,7 +23,10 @@ type press struct {
 func (s *Scripts) followTouches() {
 	on(s, &s.tx.Events().Touched, func(t region.Touch) {
 		a, held := t.Avatar, s.presses[t.Avatar]
-		where := script.Touch{Face: t.Face, Position: t.Position, Normal: t.Normal, Binormal: t.Binormal, ST: t.ST, UV: t.UV}
+		where := script.Touch{ // a state cannot be saved with what is not a number
+			Face: t.Face, Position: finitePoint(t.Position), Normal: finitePoint(t.Normal), Binormal: finitePoint(t.Binormal),
+			ST: finitePoint(t.ST), UV: finitePoint(t.UV),
+		}
 		switch {
 		case t.Phase == region.TouchBegins:
 			s.presses[a] = &press{prim: t.Prim, where: where}
@@ -31,7 +34,7 @@ func (s *Scripts) followTouches() {
 			s.repeatTouch(a)
 		case held == nil:
 		case t.Phase == region.TouchGoesOn:
-			where.Grab = t.Hand.Sub(s.position(held.prim))
+			where.Grab = finitePoint(t.Hand.Sub(s.position(held.prim)))
 			held.where = where
 		default:
 			held.where = where

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
@@ -43,8 +44,11 @@ func WearForNow(tx *region.Tx, who, primID uuid.UUID, point uint8) error {
 		return region.ErrNoObject
 	}
 	worn := tx.Snapshot(p.Object)
-	if who != worn.Owner() {
-		if !worn.Whole().Fold().Allows(permission.Actor{ID: worn.Owner()}, permission.Transfer) {
+	rights := worn.Whole().Fold().Owner
+	if !rights.Has(permission.Copy) {
+		return agent.Refusal("What cannot be copied, or holds something that cannot, would be lost as a temporary attachment.")
+	} else if who != worn.Owner() {
+		if !rights.Has(permission.Transfer) {
 			return region.ErrNoTransfer
 		}
 		worn.PassTo(who)

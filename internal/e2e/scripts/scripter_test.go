@@ -17,6 +17,8 @@ import (
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format"
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/viewer"
@@ -65,6 +67,15 @@ func (u scripter) script(name, text string) item {
 func (u scripter) notecard(name, text string) item {
 	u.T.Helper()
 	return u.create(name, asset.Notecard, "UpdateNotecardAgentInventory", format.Notecard{Text: text}.Bytes())
+}
+
+// restricted adds a notecard of another's making, over which the user lacks some rights.
+func (u scripter) restricted(g *e2e.Grid, name string, lacking permission.Mask) item {
+	set := permission.New(uuid.New())
+	set.Next = permission.Full &^ lacking
+	owner := inventorytest.Owner{ID: u.ID, T: u.T, DB: g.Grid.Grid.DB}
+	added := owner.Add(asset.Notecard, []byte("x"), func(i *inventory.Item) { i.Name, i.Permissions = name, set.PassedTo(u.ID) })
+	return item{added.ID, added.AssetID, asset.Notecard, name}
 }
 
 // animation uploads one that holds the pelvis still for a second.

@@ -16,7 +16,6 @@ import (
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/e2e"
-	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/inventory/inventorytest"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -107,14 +106,14 @@ func TestWhatCannotBeCopiedStaysOutOfATemporaryAttachment(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		u := admin(g)
 		owner := inventorytest.Owner{ID: u.ID, T: t, DB: g.Grid.Grid.DB}
-		only := owner.Add(asset.Notecard, []byte("x"), func(i *inventory.Item) { i.Permissions = permission.New(uuid.New()).PassedTo(u.ID) })
+		only := u.restricted(g, "Only", permission.Copy)
 		box := u.run(`default { state_entry() { llRequestPermissions(llGetOwner(), PERMISSION_ATTACH); }
 			run_time_permissions(integer granted) { llAttachToAvatarTemp(ATTACH_CHEST); } }`)
 		u.answer(0x20)
 		worn := u.Sees(box.FullID, func(o viewer.Object) bool { return o.ParentID != 0 })
-		u.Send(&msg.UpdateTaskInventory{UpdateData: msg.UpdateTaskInventoryUpdateData{LocalID: worn.ID}, InventoryData: msg.UpdateTaskInventoryInventoryData{ItemID: only.ID}})
+		u.drop(worn, only)
 		u.Alerted("temporary attachment")
-		_, kept := owner.Item(only.ID)
+		_, kept := owner.Item(only.id)
 		verify.Equal(t, "whether it is kept", kept, true)
 	})
 }
@@ -155,5 +154,18 @@ func TestASavedAppearanceIsKeptAndArchivedWhole(t *testing.T) {
 		heir := admin(other)
 		heir.touch(heir.Sees(box.FullID, nil))
 		heir.Hears("wears 1")
+	})
+}
+
+func TestWhatHoldsSomethingThatCannotBeCopiedIsNotWornForNow(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		box := u.run(`default { state_entry() { llRequestPermissions(llGetOwner(), PERMISSION_ATTACH); }
+			run_time_permissions(integer granted) { llAttachToAvatarTemp(ATTACH_CHEST); } }`, u.restricted(g, "Only", permission.Copy))
+		u.answer(0x20)
+		u.hearsOf("would be lost")
+		box, _ = u.Object(box.FullID)
+		verify.Equal(t, "its parent", box.ParentID, 0)
 	})
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxButtons, maxLabelBytes = 12, 24
+	maxButtons, maxLabelBytes = 12, 254 // OpenSimulator's scripts expect a label of any length back whole
 	maxDialogBytes            = 511
 	// textBoxLabel, as the only button, has viewers ask for a line of text.
 	textBoxLabel = "!!llTextBox!!"

@@ -54,16 +54,21 @@ func defineGiving(l functions) {
 	})
 }
 
-// give passes items of a prim, which may be nil, to another prim or to a person.
+// give passes items of a prim, which may be nil, to another prim or to a person. A folder's worth
+// goes without those that cannot be copied or may not change hands.
 func (c call) give(from *prim.Prim, to uuid.UUID, folder string, names lsl.List) {
-	target, pace := c.tx.Prim(to), giving
+	target, pace, recipient, needed := c.tx.Prim(to), giving, to, permission.Copy
 	if target != nil {
-		pace = stocking
+		pace, recipient = stocking, target.Object.Owner()
+	}
+	if recipient != c.owner() {
+		needed |= permission.Transfer
 	}
 	if from == nil || to == uuid.Nil || c.npcs[to] != nil || !c.paced(pace) {
 		return
 	}
 	var items []uuid.UUID
+	withheld := 0
 	for _, name := range names {
 		if !c.Afford(ruleFuel + len(items)) {
 			return
@@ -71,6 +76,10 @@ func (c call) give(from *prim.Prim, to uuid.UUID, folder string, names lsl.List)
 		switch item := from.ItemNamed(name.String()); {
 		case item == nil:
 			c.notFound("item", name.String())
+		case folder != "" && !item.Permissions.Owner.Has(needed):
+			if withheld++; withheld == len(names) {
+				c.Complain(c.Function().Name + " gives only items that may be copied and passed on.")
+			}
 		case target == nil:
 			if !slices.Contains(items, item.ID) {
 				items = append(items, item.ID)

@@ -48,7 +48,11 @@ var (
 )
 
 // gaitNamed returns 0 for a name that is not a gait's.
-func gaitNamed(name string) region.Gait { return region.Gait(max(slices.Index(gaitNames, name), 0)) }
+func gaitNamed(name string) region.Gait { return region.Gait(max(indexFold(gaitNames, name), 0)) }
+
+func indexFold(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
 
 func defineAnimations(l functions) {
 	l.Void("llStartAnimation", func(c call) { c.startAnimation(c.granter(mayAnimate), c.Text(0)) })
@@ -171,7 +175,7 @@ func (in *instance) stillPlaying() {
 func (c call) override(a *region.Avatar, name string, id uuid.UUID) {
 	gait := gaitNamed(name)
 	if gait == 0 {
-		if !slices.Contains(unusedGaits, name) {
+		if indexFold(unusedGaits, name) < 0 {
 			c.Complain(fmt.Sprintf("%s: there is no state called %.40q.", c.Function().Name, name))
 		}
 		return
@@ -179,8 +183,8 @@ func (c call) override(a *region.Avatar, name string, id uuid.UUID) {
 	if c.tx.OverrideGait(a, gait, id); c.Overrides == nil {
 		c.Overrides = map[string]uuid.UUID{}
 	}
-	if c.Overrides[name] = id; id == uuid.Nil {
-		delete(c.Overrides, name)
+	if c.Overrides[gaitNames[gait]] = id; id == uuid.Nil {
+		delete(c.Overrides, gaitNames[gait])
 	}
 }
 

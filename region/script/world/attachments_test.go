@@ -14,14 +14,19 @@ import (
 
 // wear has the owner come in wearing two prims. At each line on channel 1, the child says a list.
 func (r *rig) wear(list string) *region.Avatar {
+	a, _ := r.wearScript(`default { state_entry() { llListen(1, "", "", ""); }
+		listen(integer c, string n, key k, string text) { llOwnerSay(llList2CSV(` + list + `)); } }`)
+	return a
+}
+
+func (r *rig) wearScript(source string) (*region.Avatar, *prim.Object) {
 	a := r.enter(r.Owner, 128)
 	o, child := prim.NewObject(r.Owner, prim.Box, mgl32.Vec3{}), prim.NewObject(r.Owner, prim.Box, mgl32.Vec3{}).Root()
 	child.Object, o.Prims = o, append(o.Prims, child)
-	child.Contents = []prim.Item{r.Item("a", asset.Script, `default { state_entry() { llListen(1, "", "", ""); }
-		listen(integer c, string n, key k, string text) { llOwnerSay(llList2CSV(`+list+`)); } }`)}
+	child.Contents = []prim.Item{r.Item("a", asset.Script, source)}
 	o.Attachment.Worn, o.Attachment.Point = true, 1
 	r.do(func(tx *region.Tx) { tx.AddObject(o, region.Rezzed) })
-	return a
+	return a, o
 }
 
 func TestWhatIsWornTurnsWithTheCameraInMouselook(t *testing.T) {

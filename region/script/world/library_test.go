@@ -25,6 +25,8 @@ llGetPos() => <128, 128, 40>
 llSetPos(<128, 158, 40>); llGetPos() => <128, 138, 40>
 llSetRegionPos(<5, 250, 900>); llGetPos() => <5, 250, 900>
 llSetRegionPos(<300, 5, 50>) => 0
+llSetRegionPos(<128, 128, 0>) => 0
+[llGetObjectPermMask(MASK_OWNER) == PERM_ALL, llGetInventoryPermMask("Card", MASK_BASE) == PERM_ALL, llGetObjectPermMask(MASK_GROUP)] => 1|1|0
 llSetRegionPos(<128, 128, 0>); llGetPos() * <0, 0, 1> == llGround(ZERO_VECTOR) => 1
 llSetScale(<1, 1000, 0>); llGetScale() => <1, 256, 0.001>
 llScaleByFactor(4); llGetBoundingBox(llGetKey()) => <-1, -1, -1>|<1, 1, 1>

@@ -131,6 +131,16 @@ func (in *instance) link(number int32) *prim.Prim {
 // sitter returns the seated avatar that a link number names, or nil.
 func (in *instance) sitter(number int32) *region.Avatar { return in.sitterOf(in.object(), number) }
 
+// sitters returns the seated avatars that a link number covers. The caller must not change the slice.
+func (in *instance) sitters(number int32) []*region.Avatar {
+	if number == linkSet || number == linkAllOthers || number == linkAllChildren {
+		return in.tx.Sitters(in.object())
+	} else if a := in.sitter(number); a != nil {
+		return []*region.Avatar{a}
+	}
+	return nil
+}
+
 func (s *Scripts) sitterOf(o *prim.Object, number int32) *region.Avatar {
 	if i, sitters := int(number)-len(o.Prims)-1, s.tx.Sitters(o); i >= 0 && i < len(sitters) {
 		return sitters[i]

@@ -32,6 +32,7 @@ func (r rule) byFace() bool { return r.setFace != nil || r.setSide != nil }
 
 // The rules that are named apart from their tables.
 const (
+	primMaterial   = 2
 	primPosition   = 6
 	primSize       = 7
 	primRotation   = 8
@@ -166,7 +167,8 @@ func applyingFuel(args lsl.List) int {
 }
 
 func (c call) applyRule(link, code int32, r rule, args lsl.List) {
-	if a := c.sitter(link); a != nil {
+	for _, a := range c.sitters(link) {
+		c.Burn(ruleFuel)
 		c.placeSitter(a, code, args)
 	}
 	for _, p := range c.links(link) {
@@ -186,37 +188,64 @@ func (c call) applyRule(link, code int32, r rule, args lsl.List) {
 	}
 }
 
+// A query is a rule to read and, if that is for faces, the face.
+type query struct{ code, face int32 }
+
+// getParams answers all that is asked of one prim or sitter before it turns to the next.
 func (c call) getParams(link int32, list lsl.List) (values lsl.List) {
-	for len(list) > 0 && !c.Repeats() && c.Afford(ruleFuel) && c.Fits(len(values)*lsl.ValueSize) {
-		code := list[0].Int()
-		list = list[1:]
-		r, known := rules[code]
+	mayGoOn := func() bool { return !c.Repeats() && c.Afford(ruleFuel) && c.Fits(len(values)*lsl.ValueSize) }
+	for len(list) > 0 && mayGoOn() {
+		queries, next := c.takeQueries(&list)
+		for _, p := range c.links(link) {
+			for i := 0; i < len(queries) && mayGoOn(); i++ {
+				values = append(values, c.describe(p, queries[i])...)
+			}
+		}
+		for _, a := range c.sitters(link) {
+			for i := 0; i < len(queries) && mayGoOn(); i++ {
+				values = append(values, c.describeSitter(a, queries[i])...)
+			}
+		}
+		link = next
+	}
+	return values
+}
+
+// takeQueries reads a list up to its next link target, which it returns too. A mistake ends the list.
+func (c call) takeQueries(list *lsl.List) (queries []query, next int32) {
+	for len(*list) > 0 && c.Afford(ruleFuel) {
+		code := (*list)[0].Int()
+		*list = (*list)[1:]
 		takes := ""
-		if code == primLinkTarget || r.byFace() {
+		if r, known := rules[code]; code == primLinkTarget || r.byFace() {
 			takes = "i"
 		} else if !known {
 			c.lacks(cmp.Or(missingRules[code].name, fmt.Sprint("Rule ", code)))
 			break
 		}
-		args, ok := c.take(&list, code, takes)
-		switch p, a := c.link(link), c.sitter(link); {
-		case !ok:
-			return values
-		case code == primLinkTarget:
-			link = args[0].Int()
-		case a != nil:
-			values = append(values, c.describeSitter(a, code)...)
-		case p == nil:
-		case r.get != nil:
-			values = append(values, r.get(c, p)...)
-		case r.getSide != nil:
-			for _, side := range c.sidesNamed(p, args[0].Int()) {
-				values = append(values, r.getSide(c, p, side)...)
-			}
-		default:
-			for _, face := range c.faces(p, args[0].Int()) {
-				values = append(values, r.getFace(c, p, &face)...)
-			}
+		args, ok := c.take(list, code, takes)
+		if !ok {
+			break
+		} else if code == primLinkTarget {
+			return queries, args[0].Int()
+		}
+		queries = append(queries, query{code, args.At(0).Int()})
+	}
+	*list = nil
+	return queries, 0
+}
+
+func (c call) describe(p *prim.Prim, q query) (values lsl.List) {
+	switch r := rules[q.code]; {
+	case r.get != nil:
+		return r.get(c, p)
+	case r.getSide != nil:
+		for _, side := range c.sidesNamed(p, q.face) {
+			values = append(values, r.getSide(c, p, side)...)
+		}
+	default:
+		for _, face := range c.faces(p, q.face) {
+			values = append(values, r.getFace(c, p, &face)...)
 		}
 	}
 	return values

@@ -48,11 +48,12 @@ func definePermissions(l functions) {
 func (c call) request(from uuid.UUID, wanted int32) {
 	a := c.tx.Avatar(from)
 	switch {
-	case from == uuid.Nil || wanted == 0:
+	case wanted == 0:
 		c.asked = grant{}
 		c.receive(grant{})
+	case from == uuid.Nil: // as when a seat asks whoever has just stood up
 	case a == nil:
-		c.Complain("llRequestPermissions: that avatar is not in the region.")
+		c.post(script.NewEvent(lsl.RunTimePermissions, lsl.Integer(0)))
 	case wanted&^c.implied(a) == 0:
 		c.asked = grant{}
 		c.receive(grant{By: from, Permissions: wanted})
@@ -120,20 +121,19 @@ func (in *instance) revoke(permissions int32) {
 	in.Ran()
 }
 
-// setGrant ends whatever rested on a permission that is lost.
+// setGrant ends whatever rested on a permission that is lost. Overrides last until the granter
+// changes or disowns them.
 func (in *instance) setGrant(next grant) {
 	kept := next.Permissions
 	if next.By != in.Grant.By {
 		kept, in.Playing = 0, nil
+		in.resetOverrides()
 	}
 	if kept&mayTakeControls == 0 {
 		in.takeKeys(takenKeys{})
 	}
 	if kept&mayControlCamera == 0 {
 		in.freeCamera()
-	}
-	if kept&mayOverride == 0 {
-		in.resetOverrides()
 	}
 	in.Grant = next
 }
@@ -164,7 +164,7 @@ func (in *instance) resume() {
 		in.takeKeys(in.Keys)
 	}
 	for name, id := range in.Overrides {
-		if allowed&mayOverride != 0 {
+		if in.implied(a)&mayOverride != 0 {
 			in.tx.OverrideGait(a, gaitNamed(name), id)
 		}
 	}

@@ -33,9 +33,10 @@ func definePlace(l functions) {
 		return centre.Mul(1 / float32(len(c.object().Prims)))
 	})
 	l.Bool("llSetRegionPos", func(c call) bool {
+		const near = 0.1 // metres
 		to, o := c.Vector(0), c.object()
 		return prim.Finite(to[:]...) && !o.Is(prim.Physical) && !o.Attachment.Worn && c.tx.Confine(to).Sub(to).Len() <= maxHop && to[2] <= region.Ceiling &&
-			c.moveObject(o, c.aboveGround(to), o.Rotation)
+			c.moveObject(o, c.aboveGround(to), o.Rotation) && c.aboveGround(to)[2]-to[2] <= near
 	})
 	l.List("llGetBoundingBox", func(c call) lsl.List {
 		a, p := c.tx.Avatar(c.ID(0)), c.tx.Prim(c.ID(0))

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -66,13 +67,15 @@ func (c call) derez(later bool) bool {
 	return true
 }
 
-// maskOf reads one of the MASK_ constants.
+// maskOf reads one of the MASK_ constants. Every right together is PERM_ALL, with which scripts compare.
 func maskOf(set permission.Set, which int32) int32 {
 	masks := []permission.Mask{set.Base, set.Owner, set.Group, set.Everyone, set.Next}
 	if which < 0 || int(which) >= len(masks) {
 		return 0
+	} else if masks[which].Has(permission.Full) {
+		return math.MaxInt32
 	}
-	return int32(masks[which])
+	return int32(masks[which] & permission.Full)
 }
 
 // allRights are those that an object and all that it holds have together.
@@ -83,7 +86,7 @@ func (c call) allRights(o *prim.Object) permission.Set {
 }
 
 func propertyRules() map[int32]rule {
-	const primMaterial, primPhysics, primTemporary, primPhantom, primLight, primShapeType, primSitTarget = 2, 3, 4, 5, 23, 30, 41
+	const primPhysics, primTemporary, primPhantom, primLight, primShapeType, primSitTarget = 3, 4, 5, 23, 30, 41
 	const primShadows, primCollisionSound = 24, 53
 	return map[int32]rule{
 		primName: textRule(prim.MaxName, func(p *prim.Prim) *string { return &p.Name }),

@@ -54,7 +54,8 @@ func (s *Services) vouch(ctx context.Context, state *saved) int32 {
 
 // restoreGrant keeps what is vouched for, and what the script would be given unasked.
 func (in *instance) restoreGrant(g grant, vouched int32) {
-	if g.Permissions &= vouched | in.implied(in.tx.Avatar(g.By)); g.Permissions == 0 {
+	implied := in.implied(in.tx.Avatar(g.By))
+	if g.Permissions &= vouched | implied; g.Permissions|implied == 0 {
 		return
 	}
 	if g.Seal = nil; vouched == 0 { // or a time of the sender's choosing would be sealed
@@ -65,6 +66,9 @@ func (in *instance) restoreGrant(g grant, vouched int32) {
 
 // disown records that the granter takes permissions back, so that no older state brings them again.
 func (in *instance) disown(permissions int32) {
+	if permissions&mayOverride != 0 {
+		in.resetOverrides()
+	}
 	of, at, g := Trust{in.Grant.By, in.owner(), in.source}, max(in.engine.Now().UnixMicro(), in.Grant.At), in.services.Grid
 	if permissions &= in.Grant.Permissions; permissions == 0 || g == nil {
 		return

@@ -120,8 +120,10 @@ func (c call) placeSitter(a *region.Avatar, code int32, args lsl.List) {
 	}
 }
 
-func (c call) describeSitter(a *region.Avatar, code int32) lsl.List {
-	switch code {
+// describeSitter answers for a plain box where a rule means nothing for an avatar, so that a list keeps its places.
+func (c call) describeSitter(a *region.Avatar, q query) lsl.List {
+	const flesh = 4
+	switch q.code {
 	case primPosition:
 		return lsl.List{lsl.Vector(a.Position())}
 	case primRotation:
@@ -136,8 +138,11 @@ func (c call) describeSitter(a *region.Avatar, code int32) lsl.List {
 		return lsl.List{lsl.String(a.Name())}
 	case primDesc:
 		return lsl.List{lsl.String("")}
+	case primMaterial:
+		return lsl.List{lsl.Integer(flesh)}
 	}
-	return nil
+	c.Burn(facesFuel)
+	return c.describe(prim.NewObject(a.ID, prim.Box, a.Position()).Root(), q)
 }
 
 func (s *Scripts) followAvatars() {

@@ -61,7 +61,7 @@ func (c call) teleport(who uuid.UUID, to Destination) {
 	to.Position, to.LookAt = finitePoint(to.Position), finitePoint(to.LookAt)
 	switch a := c.tx.Avatar(who); {
 	case a == nil:
-	case !c.tx.Manages(c.owner(), a.Position()) && (c.Grant.By != who || c.Grant.Permissions&mayTeleport == 0):
+	case !c.maySend(a, to):
 		c.Complain(c.Function().Name + " moves only those who permit it, and those on the owner's land.")
 	case !c.paced(teleporting):
 	case c.npcs[who] != nil:
@@ -71,6 +71,15 @@ func (c call) teleport(who uuid.UUID, to Destination) {
 	default:
 		c.onGrid(func(ctx context.Context, g Grid, _ *region.Region) error { return g.Teleport(ctx, who, to) })
 	}
+}
+
+// maySend lets an object move its owner unasked within the region, and anywhere if they wear it. A
+// temporary attachment does not count as worn: anyone can have one put on someone else.
+func (c call) maySend(a *region.Avatar, to Destination) bool {
+	o, here := c.object(), c.tx.Info()
+	local := to.Region == "" && to.Cell == here.Cell && here.Holds(to.Position)
+	return a.ID == c.owner() && (local || o.Attachment.Worn && !o.IsWornForNow()) ||
+		c.Grant.By == a.ID && c.Grant.Permissions&mayTeleport != 0 || c.tx.Manages(c.owner(), a.Position())
 }
 
 func (c call) teleportObject() int32 {

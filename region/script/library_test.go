@@ -45,6 +45,7 @@ const stringCases = `
 	llParseStringKeepNulls(",a++", [","], ["+"]) => |a|+||+|
 	llParseString2List("a--b", ["-", "--"], ["--"]) => a|b
 	[llGetListLength(llParseString2List("", [], [])), llGetListLength(llParseStringKeepNulls("", [], []))] => 0|1
+	llCSV2List(" a ,\tb c\n") + llInsertString("é€", -1, "x") + llInsertString("ab", -3, "x") => a|b c|éx€|xab
 	llCSV2List("a, <1, 2>,,b") => a|<1, 2>||b
 	llCSV2List("a>,<<1,2>,3>,x<,y") + llCSV2List(",") + llCSV2List("") => a>|<<1,2>,3>|x<,y|||
 	llList2CSV([1, 123456.789, "a"]) => 1, 123456.789062, a
@@ -102,8 +103,9 @@ const listCases = `
 	llListSort([1, "C", 3, "A", 2, "B"], 1, TRUE) => 1|A|2|B|3|C
 	llListSortStrided([1, "a", 2, "b"], 2, 1, FALSE) + llListSort([2, 1, 0], 2, TRUE) => 2|b|1|a|2|1|0
 	llListSort(llListRandomize([1, "a", 2, "b", 3, "c"], 2), 2, TRUE) => 1|a|2|b|3|c
-	[llListFindList([1, "1", 2], ["1", 2]), llListFindList([1], [1.0]), llListFindList([(key)"a"], ["a"]), llListFindList([0.0], [-0.0])] => 1|-1|-1|0
-	[llListFindList([1.0, "1", 1], [llAbs(1)]), llListFindList([(key)"a", "a"], [llToLower("A")]), llListFindList([0.0], [-llFabs(0)]), llListFindList([], [llAbs(1)])] => 2|1|0|-1
+	[llListFindList([1, "1", 2], ["1", 2]), llListFindList([1], [1.0]), llListFindList([(key)"a"], ["a"]), llListFindList([0.0], [-0.0])] => 1|-1|0|0
+	[llListFindList([1.0, "1", 1], [llAbs(1)]), llListFindList([(key)"a", "a"], [llToLower("A")]), llListFindList([0.0], [-llFabs(0)]), llListFindList([], [llAbs(1)])] => 2|0|0|-1
+	[llListFindList([1, "a", (key)"b"], [(key)"a", "b"]), llListFindList(["b", "a"], [(key)llToLower("A")])] => 1|1
 	[llListFindListNext([1, 2, 1, 1], [1], 1), llListFindListNext([1, 2, 1, 1], [1], -1), llListFindStrided([0, 1, 1], [1], 0, -1, 2)] => 2|3|2`
 
 func TestLists(t *testing.T) { evaluates(t, listCases) }

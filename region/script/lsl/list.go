@@ -58,7 +58,7 @@ func (l List) Index(v Value, from int) int {
 		}
 	case TypeString, TypeKey:
 		for i := range rest {
-			if w := &rest[i]; w.kind == v.kind && w.text == v.text {
+			if w := &rest[i]; w.text == v.text && w.kind.IsText() {
 				return from + i
 			}
 		}

@@ -155,9 +155,12 @@ func (v Value) String() string {
 	return string(v.AppendText(make([]byte, 0, 64), ListDecimals))
 }
 
-// Equal reports whether two values have the same type and content. Unlike the
-// == operator of the language, it finds NaN equal to itself.
+// Equal reports whether two values have the same type and content. As in OpenSimulator, a key and a
+// string are of one type. Unlike the == operator of the language, it finds NaN equal to itself.
 func (v Value) Equal(w Value) bool {
+	if v.kind.IsText() {
+		return w.kind.IsText() && v.text == w.text
+	}
 	return v.kind == w.kind && (v.bits == w.bits || v.kind == TypeFloat) && v.sameContent(w)
 }
 

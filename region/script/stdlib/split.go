@@ -72,7 +72,7 @@ func splitCSV(c call) lsl.List {
 	pieces := c.DraftList()
 	for rest := s; c.Fits(len(pieces) * lsl.ValueSize); {
 		end := fieldLength(rest)
-		pieces = append(pieces, lsl.String(c.Piece(strings.TrimLeft(rest[:end], " "), s)))
+		pieces = append(pieces, lsl.String(c.Piece(trimmed(rest[:end]), s)))
 		if end == len(rest) {
 			break
 		}

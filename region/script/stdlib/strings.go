@@ -19,7 +19,7 @@ func defineStrings(l library) {
 	l.Text("llDeleteSubString", func(c call) string { return substring(c, true) })
 	l.Text("llInsertString", func(c call) string {
 		s := c.Text(0)
-		at := offset(s, max(int(c.Int(1)), 0))
+		at := offset(s, max(fromEnd(c.Int(1), length(s)), 0))
 		return joined(c, s[:at], c.Text(2), s[at:])
 	})
 	l.Int("llSubStringIndex", characterIndex)

@@ -1,11 +1,13 @@
 package world_test
 
 import (
+	"bytes"
 	"testing"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -54,4 +56,13 @@ func TestWhatIsWornHasItsWearersBounds(t *testing.T) {
 	r.wear(`[2 * llList2Vector(llGetBoundingBox(llGetKey()), 1) == llGetAgentSize(llGetOwner())]`)
 	r.say("now")
 	r.expect("1")
+}
+
+func TestAgentInfoTellsAMaleShape(t *testing.T) {
+	r := newRig(t)
+	a := r.wear(`[!!(llGetAgentInfo(llGetOwner()) & AGENT_MALE)]`)
+	r.say("now")
+	r.do(func(tx *region.Tx) { tx.Dress(a, agent.Appearance{VisualParams: bytes.Repeat([]byte{255}, 253)}) })
+	r.say("now")
+	r.expect("0", "1")
 }

@@ -247,5 +247,6 @@ func (s *Scripts) agentInfo(a *region.Avatar) (info int32) {
 	} {
 		info |= lsl.Truth(holds) << bit
 	}
-	return info
+	const maleBit = 30 // OpenSimulator's
+	return info | lsl.Truth(isMale(a))<<maleBit
 }

@@ -65,6 +65,7 @@ llLinksetDataWriteProtected("k", "v", "pw"); [llLinksetDataRead("k"), llLinksetD
 llLinksetDataWrite("b1", "v"); llLinksetDataWrite("a", "v"); llLinksetDataWrite("b2", "v"); list l = llLinksetDataFindKeys("^b", 1, 0); l += llLinksetDataDeleteFound("b.", ""); l + llLinksetDataListKeys(0, 0) => b2|2|0|a
 string s = "x"; while (llStringLength(s) < 131072) s += s; llLinksetDataWrite("k", s) => 1
 [llGetRegionName(), llGetRegionCorner(), llWater(ZERO_VECTOR), llGetEnv("chat_range"), llGetLandOwnerAt(llGetPos()) == llGetOwner()] => Scratch|<256000, 256000, 0>|20|20|1
+llSleep(3); [llGetEnv("Region_Up_Time"), llGetEnv("region_object_bonus"), llGetEnv("region_cpu_ratio"), llGetEnv("region_idle")] => 3|1|1|0
 llGetParcelDetails(llGetPos(), [PARCEL_DETAILS_AREA, PARCEL_DETAILS_PRIM_USED]) + llGetParcelPrimCount(llGetPos(), PARCEL_COUNT_OWNER, FALSE) => 65536|1|1
 llStartObjectAnimation("Wave"); list l = llGetObjectAnimationNames(); l + osClearObjectAnimations() => Wave|1
 llStartAnimation("Wave"); 0 => [a] llStartAnimation needs a permission that the script has not been given.&0

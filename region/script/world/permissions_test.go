@@ -67,9 +67,10 @@ func TestWhichObjectsTeleportTheirOwnerUnasked(t *testing.T) {
 			r := newRig(t)
 			r.Owner = uuid.New() // who has no land
 			_, o := r.wearScript(`default { state_entry() { llListen(1, "", "", ""); } listen(integer c, string n, key k, string text) { osTeleportOwner(` + c.to + `); } }`)
-			if c.how == "worn for now" {
+			switch c.how {
+			case "worn for now":
 				o.Attachment.Item = o.ID()
-			} else if c.how == "rezzed" {
+			case "rezzed":
 				r.do(func(tx *region.Tx) { tx.RemoveObject(o, region.Derezzed) })
 				r.build(entry(`osTeleportOwner(` + c.to + `);`))
 			}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -29,7 +30,7 @@ func defineSurroundings(l functions) {
 	l.Int("llGetRegionFlags", func(c call) int32 { return int32(c.tx.Land().Estate.Flags) })
 	l.Float("llGetRegionTimeDilation", func(c call) float32 { return c.dilation })
 	l.Float("llGetRegionFPS", func(c call) float32 { return c.dilation * region.TickRate })
-	l.Text("llGetEnv", func(c call) string { return c.setting(c.Text(0)) })
+	l.Text("llGetEnv", func(c call) string { return c.setting(strings.ToLower(c.Text(0))) })
 	l.Text("llGetSimulatorHostname", func(c call) string { return c.setting("simulator_hostname") })
 	for name, setting := range map[string]string{
 		"osGetGridName": "grid", "osGetGridNick": "grid", "osGetSimulatorVersion": "sim_channel", "osGetScriptEngineName": "sim_channel",
@@ -70,6 +71,14 @@ func (c call) setting(name string) string {
 		return strconv.Itoa(l.Capacity())
 	case "region_start_time":
 		return strconv.FormatInt(c.began.Unix(), 10)
+	case "region_up_time":
+		return strconv.Itoa(int(c.engine.Now().Sub(c.began).Seconds()))
+	case "region_object_bonus":
+		return strconv.FormatFloat(float64(l.Estate.PrimBonus), 'f', -1, 32)
+	case "region_cpu_ratio":
+		return "1"
+	case "region_idle":
+		return "0"
 	case "frame_number":
 		return strconv.Itoa(c.ticks)
 	case "dynamic_pathfinding":

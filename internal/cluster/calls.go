@@ -105,7 +105,9 @@ func (m *Method[Request, Reply]) CallOthers(ctx context.Context, request Request
 		calls.Go(func() {
 			reply, err := m.Call(ctx, other, request)
 			if err != nil {
-				slog.Warn("another machine did not answer", "method", m.name, "error", err)
+				if !errors.Is(ctx.Err(), context.Canceled) {
+					slog.Warn("another machine did not answer", "method", m.name, "error", err)
+				}
 				return
 			}
 			mu.Lock()

@@ -74,7 +74,7 @@ func (h *Host) makeWayFor(ctx context.Context, who agent.Session) error {
 		}
 		switch at, err := h.config.Presence.Of(ctx, who.ID); {
 		case err == nil && at.SessionID != who.SessionID:
-			return h.Evict(ctx, who.ID, "You have logged in from somewhere else.")
+			return h.Evict(ctx, who.ID, replaced)
 		case errors.Is(err, presence.ErrNotFound) && !lingers:
 			return nil
 		case err != nil && !errors.Is(err, presence.ErrNotFound):

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skerry-grid/skerry/internal/atlas"
+	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/travel"
 	"github.com/skerry-grid/skerry/region"
@@ -19,18 +20,20 @@ const firstArrivalLimit = 2 * time.Minute
 var errLeft = errors.New("the viewer has left")
 
 // Expect prepares a region, on whichever machine runs it, for an agent whose presence is stored.
-func (h *Host) Expect(ctx context.Context, arrival travel.Arrival) (travel.Ticket, error) {
+// It trusts the arrival, which only a login or a region of this grid may have made: see Receive.
+func (h *Host) Expect(ctx context.Context, arrival travel.Arrival) (ticket travel.Ticket, err error) {
 	if err := h.config.Border.Admit(ctx, arrival.Agent.Identity, arrival.Spot.Region); err != nil {
 		return travel.Ticket{}, err
 	}
-	machine, err := h.config.Cluster.Place(ctx, arrival.Spot.Region)
-	if err != nil {
-		return travel.Ticket{}, err
-	}
-	if machine != h.config.Cluster.Self {
-		return h.expectOn(ctx, machine, arrival)
-	}
-	return h.expectHere(ctx, arrival, origin{})
+	err = h.onMachineOf(ctx, arrival.Spot.Region, func(machine cluster.Machine) (err error) {
+		if machine == h.config.Cluster.Self {
+			ticket, err = h.expectHere(ctx, arrival, origin{})
+		} else {
+			ticket, err = h.expectOn(ctx, machine, arrival)
+		}
+		return err
+	})
+	return ticket, err
 }
 
 func (h *Host) expectHere(ctx context.Context, arrival travel.Arrival, from origin) (travel.Ticket, error) {
@@ -41,8 +44,11 @@ func (h *Host) expectHere(ctx context.Context, arrival travel.Arrival, from orig
 	if err != nil {
 		return travel.Ticket{}, err
 	}
-	if isNew && !arrival.Agent.IsVisitor() { // never those that another grid sends back
+	if arrival.Means == travel.ByLogin {
 		arrival.Attachments, err = h.config.Building.Attachments(ctx, arrival.Agent.ID)
+	}
+	if from.Onlooker {
+		g.client.SetHabits(from.Habits)
 	}
 	var ticket travel.Ticket
 	if err == nil {
@@ -63,7 +69,7 @@ func (h *Host) guestFor(ctx context.Context, arrival travel.Arrival, from origin
 		if g.client.Agent.SessionID == arrival.Agent.SessionID && g.life.Err() == nil {
 			return g, false, nil
 		}
-		if err := h.evictHere(ctx, arrival.Agent.ID, "You have logged in from somewhere else."); err != nil {
+		if err := h.evictHere(ctx, arrival.Agent.ID, replaced); err != nil {
 			return nil, false, err
 		}
 	}

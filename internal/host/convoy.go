@@ -62,7 +62,28 @@ func inRegion[Reply any](h *Host, work func(*region.Tx, delivery) (Reply, error)
 
 func (h *Host) defineConvoys(c *cluster.Cluster) {
 	h.convoys.admitted = map[admission]*time.Timer{}
-	h.convoys.admit = cluster.Define(c, "admit-convoy", inRegion(h, func(tx *region.Tx, d delivery) (uuid.UUID, error) {
+	h.convoys.admit = cluster.Define(c, "admit-convoy", h.admitConvoy)
+	h.convoys.receive = cluster.Define(c, "receive-convoy", inRegion(h, func(tx *region.Tx, d delivery) (bool, error) {
+		tx.Receive(d.Convoy)
+		return true, nil
+	}))
+	h.convoys.giveUp = cluster.Define(c, "give-up-rider", inRegion(h, func(tx *region.Tx, d delivery) (bool, error) {
+		tx.GiveUpOn(d.Rider)
+		return true, nil
+	}))
+}
+
+func (h *Host) admitConvoy(ctx context.Context, d delivery) (uuid.UUID, error) {
+	for i, rider := range d.Convoy.Riders {
+		if rider.SharedAffiliation() == nil { // it has come from another machine
+			groups, err := h.config.Affiliation(ctx, rider.ID)
+			if err != nil {
+				return uuid.Nil, err
+			}
+			d.Convoy.Riders[i].Identity = rider.Affiliated(groups)
+		}
+	}
+	return inRegion(h, func(tx *region.Tx, d delivery) (uuid.UUID, error) {
 		id := d.Convoy.Object.ID()
 		if tx.Prim(id) != nil {
 			id = uuid.New()
@@ -72,15 +93,7 @@ func (h *Host) defineConvoys(c *cluster.Cluster) {
 			h.watchFor(admission{d.Region, id})
 		}
 		return id, err
-	}))
-	h.convoys.receive = cluster.Define(c, "receive-convoy", inRegion(h, func(tx *region.Tx, d delivery) (bool, error) {
-		tx.Receive(d.Convoy)
-		return true, nil
-	}))
-	h.convoys.giveUp = cluster.Define(c, "give-up-rider", inRegion(h, func(tx *region.Tx, d delivery) (bool, error) {
-		tx.GiveUpOn(d.Rider)
-		return true, nil
-	}))
+	})(ctx, d)
 }
 
 // watchFor brings an object in from storage if its sender dies or is cut off just after the commit.
@@ -141,10 +154,10 @@ func (c *convoy) cross(ctx context.Context, cell atlas.Cell) (err error) {
 	if c.to, err = c.host.config.Atlas.At(ctx, cell); err != nil {
 		return err
 	}
-	if c.machine, err = c.host.config.Cluster.Place(ctx, c.to.ID); err != nil {
-		return err
-	}
-	if err := c.admit(ctx); err != nil {
+	if err := c.host.onMachineOf(ctx, c.to.ID, func(machine cluster.Machine) error {
+		c.machine = machine
+		return c.admit(ctx)
+	}); err != nil {
 		return err
 	}
 	for limit := time.After(musterLimit); ; {

@@ -57,6 +57,7 @@ type origin struct {
 	// Onlooker means that the avatar is on another machine, which has seen its viewer at Viewer.
 	Onlooker bool
 	Viewer   netip.Addr
+	Habits   session.Habits // only with a hand-over
 }
 
 // asOrigin describes the guest to another machine.

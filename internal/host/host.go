@@ -28,6 +28,8 @@ import (
 const (
 	errClosing  = agent.Refusal("The grid is shutting down.")
 	errArriving = agent.Refusal("You are arriving already.")
+
+	replaced = "You have logged in from somewhere else."
 )
 
 // Config is what a Host works with.

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -68,6 +70,42 @@ func (h *Host) defineMethods(c *cluster.Cluster) {
 	})
 }
 
+// onMachineOf has work done by the machine that runs a region, or is to. If another wakes the region
+// first, the work goes there.
+func (h *Host) onMachineOf(ctx context.Context, region uuid.UUID, work func(cluster.Machine) error) error {
+	for retried := false; ; retried = true {
+		machine, err := h.config.Cluster.Place(ctx, region)
+		if err == nil {
+			err = work(machine)
+		}
+		if retried || !errors.Is(err, errElsewhere) {
+			return err
+		}
+	}
+}
+
+// EvictReplaced logs out the avatars here whose sessions are no longer the grid's. That is left when
+// two machines take logins to one account at once, or when one cannot call another.
+func (h *Host) EvictReplaced(ctx context.Context) error {
+	h.mu.Lock()
+	guests := slices.Collect(maps.Values(h.guests))
+	h.mu.Unlock()
+	// Only a guest that has arrived before the reading is sure to have been stored by then.
+	if guests = slices.DeleteFunc(guests, func(g *guest) bool { return g.client.Main() == nil }); len(guests) == 0 {
+		return nil
+	}
+	current, err := h.config.Presence.Sessions(ctx)
+	if err != nil {
+		return err
+	}
+	for _, g := range guests {
+		if !current[g.client.Agent.SessionID] {
+			g.end(kicked, replaced)
+		}
+	}
+	return nil
+}
+
 // promise expects an agent at another machine's request.
 func (h *Host) promise(ctx context.Context, e expecting) (promise, error) {
 	ticket, err := h.expectHere(ctx, e.Arrival, e.From)
@@ -107,6 +145,7 @@ func (h *Host) expectOn(ctx context.Context, other cluster.Machine, arrival trav
 	if g := h.guest(arrival.Agent.ID); g != nil && g.client.Agent.SessionID == arrival.Agent.SessionID {
 		if letGo = g.prepareToLetGo(); letGo != nil {
 			from = g.asOrigin()
+			from.Habits = g.client.Habits()
 		}
 	}
 	promised, err := h.machines.expect.Call(ctx, other, expecting{arrival, from})

@@ -67,6 +67,16 @@ func (s *Service) Of(ctx context.Context, agentID uuid.UUID) (Presence, error) {
 	return p, err
 }
 
+// Sessions returns the ids of all the current ones.
+func (s *Service) Sessions(ctx context.Context) (map[uuid.UUID]bool, error) {
+	ids, err := store.GetAll(ctx, s.db, store.One[uuid.UUID], "SELECT session_id FROM presence")
+	current := make(map[uuid.UUID]bool, len(ids))
+	for _, id := range ids {
+		current[id] = true
+	}
+	return current, err
+}
+
 // Move records a session's new region. It returns ErrNotFound if the session has ended.
 func (s *Service) Move(ctx context.Context, sessionID, region uuid.UUID) error {
 	moved, err := s.exec(ctx, "UPDATE presence SET region_id = $2 WHERE session_id = $1", sessionID, region)

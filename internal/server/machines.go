@@ -8,12 +8,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/presence"
 )
 
-const burialInterval = time.Second
+const burialInterval, evictionInterval = time.Second, time.Second
 
 // join makes the server one of the grid's machines.
 func (s *Server) join(ctx context.Context) error {
@@ -40,6 +41,7 @@ func (s *Server) keepInTouch() {
 	s.peers = s.serveHTTP(s.sockets.peers, privateAllotment, s.cluster.Calls)
 	s.every(cluster.BeatInterval, "the database cannot be told that this machine lives", s.beat)
 	s.every(burialInterval, "the regions of dead machines cannot be taken over", s.takeOver)
+	s.every(evictionInterval, "logins that others have replaced cannot be found", s.Host.EvictReplaced)
 }
 
 func (s *Server) beat(ctx context.Context) error {
@@ -59,7 +61,7 @@ func (s *Server) takeOver(ctx context.Context) error {
 	for _, id := range orphans {
 		if _, release, holdErr := s.Host.Hold(ctx, id); holdErr == nil {
 			release()
-		} else {
+		} else if _, elsewhere := agent.Explain(holdErr); !elsewhere {
 			err = errors.Join(err, holdErr)
 		}
 	}

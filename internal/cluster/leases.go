@@ -39,7 +39,12 @@ func (c *Cluster) Release(ctx context.Context, region uuid.UUID) error {
 	return c.db.Exec(ctx, "DELETE FROM leases WHERE region_id = $1 AND machine_id = $2", region, c.Self.ID)
 }
 
-// Place returns the machine that runs a region. For one that sleeps it is the machine with the
+// Holder returns the machine that has a region's lease, or this one if none has.
+func (c *Cluster) Holder(ctx context.Context, region uuid.UUID) (Machine, error) {
+	return c.placeAmong(ctx, region, "WHERE id = $1", c.Self.ID)
+}
+
+// Place returns the machine that runs a region. For one with no lease it is the machine with the
 // fewest regions, and this one among equals.
 func (c *Cluster) Place(ctx context.Context, region uuid.UUID) (Machine, error) {
 	// One that has missed a few beats may be dead, and is given nothing new.

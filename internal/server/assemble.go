@@ -26,7 +26,7 @@ func (s *Server) assemble() {
 	s.mux.Handle(caps.Prefix, s.caps)
 	s.wardrobe, s.regionMetrics = wardrobe.NewService(g.DB), region.NewMetrics(s.registry)
 	s.guide = &travel.Guide{Atlas: g.Atlas, Homes: g.Accounts, Assets: g.Assets}
-	s.building = building.NewService(g.DB, g.Assets, s.showTrade)
+	s.building = building.NewService(g.DB, g.Assets, s.tradeTeller())
 	s.building.Later = func(work func(context.Context)) { s.background.Go(func() { work(s.life) }) }
 	s.Host = host.New(host.Config{
 		Atlas: g.Atlas, Accounts: g.Accounts, Presence: g.Presence, Wardrobe: s.wardrobe, Building: s.building,

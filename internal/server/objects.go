@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/caps"
 	"github.com/skerry-grid/skerry/internal/allowance"
 	"github.com/skerry-grid/skerry/internal/building"
+	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/script/world"
@@ -40,29 +41,46 @@ func (s *Server) surveyScripts(ctx context.Context, grant *caps.Grant, work func
 	})
 }
 
-// showTrade tells those who are online what a move to or from the world did to their inventories.
-func (s *Server) showTrade(change building.Change) {
+// tradeTeller tells people, on any machine, what a move to or from the world did to their inventories.
+func (s *Server) tradeTeller() func(building.Change) {
+	afar := cluster.Define(s.cluster, "trade", func(_ context.Context, change building.Change) (bool, error) { return s.showTrade(change), nil })
+	return func(change building.Change) {
+		if !s.showTrade(change) && !s.cluster.Alone() {
+			s.background.Go(func() { _, _ = afar.CallOthers(s.life, change) }) // or it shows at their next login
+		}
+		for _, r := range change.Returned {
+			s.tellOfReturn(r)
+		}
+	}
+}
+
+// showTrade tells those who are on this machine, and reports whether that was everyone.
+func (s *Server) showTrade(change building.Change) (all bool) {
+	all = true
+	viewerOf := func(owner uuid.UUID) *session.Session {
+		viewer := s.Host.Session(owner)
+		all = all && viewer != nil
+		return viewer
+	}
 	filling := map[uuid.UUID][]inventory.Item{} // a new folder and its items are one delivery
 	for _, item := range change.Added {
 		if slices.ContainsFunc(change.Folders, func(f inventory.Folder) bool { return f.ID == item.FolderID }) {
 			filling[item.FolderID] = append(filling[item.FolderID], item)
-		} else if viewer := s.Host.Session(item.Permissions.OwnerID); viewer != nil {
+		} else if viewer := viewerOf(item.Permissions.OwnerID); viewer != nil {
 			viewer.SendItem(item, 0)
 		}
 	}
 	for _, folder := range change.Folders {
-		if viewer := s.Host.Session(folder.OwnerID); viewer != nil {
+		if viewer := viewerOf(folder.OwnerID); viewer != nil {
 			viewer.SendInventory([]inventory.Folder{folder}, filling[folder.ID])
 		}
 	}
 	for _, item := range change.Removed {
-		if viewer := s.Host.Session(item.Permissions.OwnerID); viewer != nil {
+		if viewer := viewerOf(item.Permissions.OwnerID); viewer != nil {
 			viewer.SendItemsGone(item.ID)
 		}
 	}
-	for _, r := range change.Returned {
-		s.tellOfReturn(r)
-	}
+	return all
 }
 
 // tellOfReturn tells each owner once a minute at most, which leaves room in their offline box.

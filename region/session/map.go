@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/worldmap"
 	"github.com/skerry-grid/skerry/lludp"
@@ -39,8 +40,8 @@ const (
 type WorldMap struct {
 	Map   *worldmap.Map
 	Atlas *atlas.Directory
-	// Awake returns the hub of a region that is running, or nil.
-	Awake func(regionID uuid.UUID) *Hub
+	// Items returns a region's Hub.MapItems, on whichever machine it runs. One that sleeps has none.
+	Items func(ctx context.Context, regionID uuid.UUID, asker agent.Identity, kind uint32) []msg.MapItemReplyData
 }
 
 // Route adds the handlers.
@@ -92,7 +93,6 @@ func (w WorldMap) sendBlocks(ctx context.Context, s *Session, flags uint32, entr
 	}
 }
 
-// sendItems tells of the people, the telehub or the land for sale, in a running region that would admit the asker.
 func (w WorldMap) sendItems(ctx context.Context, s *Session, m *msg.MapItemRequest) (err error) {
 	kind, info := m.RequestData.ItemType, s.Region().Info()
 	if handle := atlas.Handle(m.RequestData.RegionHandle); handle != 0 {
@@ -100,14 +100,7 @@ func (w WorldMap) sendItems(ctx context.Context, s *Session, m *msg.MapItemReque
 			return unlessUnknownRegion(err)
 		}
 	}
-	var items []msg.MapItemReplyData
-	if hub := w.Awake(info.ID); hub != nil {
-		hub.region.Try(ctx, func(tx *region.Tx) { // a region that has fallen asleep is empty
-			if tx.Land().Admit(s.Agent.Identity) == nil {
-				items = mapItems(tx, s.Agent.ID, kind)
-			}
-		})
-	}
+	items := w.Items(ctx, info.ID, s.Agent.Identity, kind)
 	if kind == itemPeople {
 		// A viewer keeps its dots until it is sent one with another name. This one counts nobody.
 		items = append(items, mapItemAt(info, 1, 1))
@@ -128,6 +121,18 @@ func (w WorldMap) sendItems(ctx context.Context, s *Session, m *msg.MapItemReque
 func mapItemAt(in atlas.Region, x, y float32) msg.MapItemReplyData {
 	west, south := in.Handle().Metres()
 	return msg.MapItemReplyData{X: west + uint32(x), Y: south + uint32(y)}
+}
+
+// MapItems returns the people, the telehub or the land for sale, if the region would admit the asker.
+// Any goroutine but the region's may call it.
+func (h *Hub) MapItems(ctx context.Context, asker agent.Identity, kind uint32) []msg.MapItemReplyData {
+	items, _ := region.Ask(ctx, h.region, func(tx *region.Tx) ([]msg.MapItemReplyData, error) { // a region that has fallen asleep is empty
+		if err := tx.Land().Admit(asker); err != nil {
+			return nil, err
+		}
+		return mapItems(tx, asker.ID, kind), nil
+	})
+	return items
 }
 
 func mapItems(tx *region.Tx, asker uuid.UUID, kind uint32) (items []msg.MapItemReplyData) {

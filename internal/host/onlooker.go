@@ -80,7 +80,10 @@ func (g *guest) endIfOnlooker() {
 
 // show gives a viewer just those regions of a sight that run here.
 func (h *Host) show(ctx context.Context, s sight) (p prospect, err error) {
-	wanted := slices.DeleteFunc(s.Regions, func(id uuid.UUID) bool { return h.Awake(id) == nil })
+	wanted := slices.DeleteFunc(s.Regions, func(id uuid.UUID) bool {
+		_, leased := h.regions.state(id)
+		return !leased
+	})
 	g := h.guest(s.Agent.ID)
 	if g == nil && len(wanted) > 0 && h.config.Presence.Verify(ctx, s.Agent) == nil {
 		g, _, err = h.guestFor(ctx, travel.Arrival{Agent: s.Agent, Appearance: &agent.Appearance{}}, s.From)

@@ -25,8 +25,8 @@ const (
 	drowsiness = 30 * time.Second
 	// saveInterval keeps every edit that is a second old on disk.
 	saveInterval = 500 * time.Millisecond
-	// removalInterval is how long a region that has been removed may still be seen from next door.
-	removalInterval = 10 * time.Second
+	// ReviewInterval is how often to call Review.
+	ReviewInterval = 10 * time.Second
 )
 
 // regions are those that have been awake since the start. One that sleeps has no goroutine or world.
@@ -43,6 +43,7 @@ type regions struct {
 type berth struct {
 	mu      sync.Mutex
 	hub     *session.Hub // nil while it sleeps
+	leased  bool         // this machine is the one to run it, even while it sleeps
 	stop    func()
 	holders int
 	doze    *time.Timer
@@ -60,30 +61,64 @@ func (h *Host) Hold(ctx context.Context, id uuid.UUID) (hub *session.Hub, releas
 
 // Awake returns a region's hub if the region is running. It may fall asleep at any time after.
 func (h *Host) Awake(id uuid.UUID) *session.Hub {
-	h.regions.mu.Lock()
-	b := h.regions.berths[id]
-	h.regions.mu.Unlock()
+	hub, _ := h.regions.state(id)
+	return hub
+}
+
+func (rs *regions) state(id uuid.UUID) (hub *session.Hub, leased bool) {
+	rs.mu.Lock()
+	b := rs.berths[id]
+	rs.mu.Unlock()
 	if b == nil {
-		return nil
+		return nil, false
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.hub
+	return b.hub, b.leased
 }
 
-// SaveAll stores all that the regions which are awake hold, scripts' states included.
-func (h *Host) SaveAll(ctx context.Context) (err error) {
+func (h *Host) allAwake() (hubs []*session.Hub) {
 	h.regions.mu.Lock()
 	ids := slices.Collect(maps.Keys(h.regions.berths))
 	h.regions.mu.Unlock()
 	for _, id := range ids {
 		if hub := h.Awake(id); hub != nil {
-			if saveErr := hub.Region().SaveAll(ctx); !errors.Is(saveErr, region.ErrStopped) { // it saved as it fell asleep
-				err = errors.Join(err, saveErr)
-			}
+			hubs = append(hubs, hub)
+		}
+	}
+	return hubs
+}
+
+// SaveAll stores all that the regions which are awake hold, scripts' states included.
+func (h *Host) SaveAll(ctx context.Context) (err error) {
+	for _, hub := range h.allAwake() {
+		if saveErr := hub.Region().SaveAll(ctx); !errors.Is(saveErr, region.ErrStopped) { // it saved as it fell asleep
+			err = errors.Join(err, saveErr)
 		}
 	}
 	return err
+}
+
+// Review tells the regions that are awake what commands, which cannot call them, have changed: who the
+// administrators are, and whether they have been removed, so that they fall asleep.
+func (h *Host) Review(ctx context.Context) error {
+	hubs := h.allAwake()
+	if len(hubs) == 0 {
+		return nil
+	}
+	admins, adminsErr := h.config.Accounts.Administrators(ctx)
+	listed, err := h.config.Atlas.List(ctx)
+	if err = errors.Join(adminsErr, err); err != nil {
+		return err
+	}
+	for _, hub := range hubs {
+		r := hub.Region()
+		r.Post(func(tx *region.Tx) { tx.SetAdministrators(admins) })
+		if id := r.Info().ID; !slices.ContainsFunc(listed, func(other atlas.Region) bool { return other.ID == id }) {
+			hub.DismissOnlookers()
+		}
+	}
+	return nil
 }
 
 func (rs *regions) hold(ctx context.Context, id uuid.UUID) (*session.Hub, func(), error) {
@@ -102,7 +137,7 @@ func (rs *regions) hold(ctx context.Context, id uuid.UUID) (*session.Hub, func()
 		if err != nil {
 			return nil, nil, err
 		}
-		b.start(session.NewHub(r, rs.config.Router), rs.config.Atlas)
+		b.start(session.NewHub(r, rs.config.Router))
 		rs.awake.Inc()
 	}
 	b.holders++
@@ -126,12 +161,14 @@ func (rs *regions) load(ctx context.Context, info atlas.Region) (*region.Region,
 	return r, nil
 }
 
-func (rs *regions) giveUpLease(info atlas.Region) {
+func (rs *regions) giveUpLease(info atlas.Region) (kept bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), storeLimit)
 	defer cancel()
-	if err := rs.config.Cluster.Release(ctx, info.ID); err != nil {
+	err := rs.config.Cluster.Release(ctx, info.ID)
+	if err != nil {
 		slog.Warn("a sleeping region stays with this machine", "region", info.Name, "error", err)
 	}
+	return err != nil
 }
 
 func (rs *regions) berth(id uuid.UUID) *berth {
@@ -149,13 +186,12 @@ func (rs *regions) isClosed() bool {
 	return rs.closed
 }
 
-func (b *berth) start(hub *session.Hub, directory *atlas.Directory) {
+func (b *berth) start(hub *session.Hub) {
 	running, stopRunning := context.WithCancel(context.Background())
 	var goroutines contain.Group
 	goroutines.Go(func() { hub.Region().Run(running) })
 	goroutines.Go(func() { keepSaved(running, hub) })
-	goroutines.Go(func() { awaitRemoval(running, hub, directory) })
-	b.hub, b.stop = hub, func() {
+	b.hub, b.leased, b.stop = hub, true, func() {
 		stopRunning()
 		goroutines.Wait()
 	}
@@ -175,16 +211,6 @@ func keepSaved(ctx context.Context, hub *session.Hub) {
 	})
 }
 
-// awaitRemoval lets a region fall asleep once a command, which cannot see that it runs, has removed it.
-func awaitRemoval(ctx context.Context, hub *session.Hub, directory *atlas.Directory) {
-	contain.Every(ctx, removalInterval, func(ctx context.Context) error {
-		if _, err := directory.ByID(ctx, hub.Region().Info().ID); errors.Is(err, atlas.ErrNotFound) {
-			hub.DismissOnlookers()
-		}
-		return nil
-	}, func(error) {}) // the saves report a database that fails
-}
-
 func (rs *regions) release(b *berth) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -198,7 +224,8 @@ func (rs *regions) release(b *berth) {
 	}
 }
 
-// doze puts an unheld region to sleep, but never with changes unsaved.
+// doze puts an unheld region to sleep, but never with changes unsaved. One whose scripts have timers or
+// URLs keeps its lease, since only this machine knows of those.
 func (rs *regions) doze(b *berth) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -209,9 +236,10 @@ func (rs *regions) doze(b *berth) {
 		b.doze.Reset(drowsiness)
 		return
 	}
-	info := b.hub.Region().Info()
+	info, scripted := b.hub.Region().Info(), false
+	b.hub.Region().Try(context.Background(), func(tx *region.Tx) { _, _, scripted = b.hub.Scripts(tx).NextWork(tx) })
 	rs.halt(b)
-	rs.giveUpLease(info)
+	b.leased = scripted || rs.giveUpLease(info)
 }
 
 func (rs *regions) halt(b *berth) {

@@ -25,6 +25,8 @@ const (
 	worthSleeping = 5 * time.Minute
 	// startGap spaces the regions that are woken when the server starts.
 	startGap = 200 * time.Millisecond
+	// adoptionInterval is how soon the regions of another machine that has stopped are woken.
+	adoptionInterval = 5 * time.Second
 )
 
 // A Waker has regions awake when their scripts have work. It is safe for concurrent use.
@@ -43,14 +45,17 @@ type alarm struct {
 	due   time.Time
 }
 
-// Run wakes the regions whose scripts had work when the server last stopped, and lasts for Life.
+// Run wakes the regions whose scripts had work when their server stopped, and lasts for Life.
 func (w *Waker) Run() {
-	ids, err := store.GetAll(w.Life, w.DB, store.One[uuid.UUID], `SELECT region_id FROM scripted_regions`)
-	if err != nil && w.Life.Err() == nil {
-		slog.Error("the regions with scripts at work cannot be listed", "error", err)
+	report := func(err error) {
+		if err != nil && w.Life.Err() == nil {
+			slog.Error("the regions with scripts at work cannot be listed", "error", err)
+		}
 	}
-	for i, id := range ids {
-		w.wakeBy(id, time.Now().Add(time.Duration(i)*startGap))
+	if w.DB.Shared() {
+		contain.Every(w.Life, adoptionInterval, w.adopt, report)
+	} else {
+		report(w.adopt(w.Life))
 	}
 	<-w.Life.Done()
 	w.mu.Lock()
@@ -58,6 +63,14 @@ func (w *Waker) Run() {
 	for _, a := range w.alarms {
 		a.timer.Stop()
 	}
+}
+
+func (w *Waker) adopt(ctx context.Context) error {
+	ids, err := store.GetAll(ctx, w.DB, store.One[uuid.UUID], `SELECT region_id FROM scripted_regions WHERE region_id NOT IN (SELECT region_id FROM leases)`)
+	for i, id := range ids {
+		w.wakeBy(id, time.Now().Add(time.Duration(i)*startGap))
+	}
+	return err
 }
 
 // Watch follows the scripts of a region that has just woken.

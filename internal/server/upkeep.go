@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/audit"
 	"github.com/skerry-grid/skerry/internal/backup"
 	"github.com/skerry-grid/skerry/internal/config"
+	"github.com/skerry-grid/skerry/internal/host"
 )
 
 const (
@@ -32,6 +33,7 @@ func (s *Server) addUpkeep() {
 		return backup.Answer(ctx, db, s.cluster.Self.ID, s.Host.SaveAll)
 	})
 	s.every(catchUpInterval, "logouts cannot be stored", s.Grid.Presence.CatchUp)
+	s.every(host.ReviewInterval, "regions cannot learn of new administrators, or of their removal", s.Host.Review)
 	s.every(sweepInterval, "old drawings cannot be deleted", func(ctx context.Context) error { return audit.SweepDrawings(ctx, db, sweptBytes) })
 	if db.Annex() != nil {
 		s.every(shelvingInterval, "assets stay in the database, since the bucket does not take them", func(ctx context.Context) error {

@@ -39,12 +39,16 @@ func start(t *testing.T, machines int) *grid {
 // spread runs each region on a machine of its own.
 func (g *grid) spread(t *testing.T) {
 	for i, r := range []atlas.Region{g.home, g.east, g.far} {
-		_, release, err := g.machines[i].Host.Hold(t.Context(), r.ID)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(release)
+		holdOn(t, g.machines[i], r)
 	}
+}
+
+func holdOn(t *testing.T, machine *e2e.Grid, r atlas.Region) {
+	_, release, err := machine.Host.Hold(t.Context(), r.ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(release)
 }
 
 // isOn waits until one machine, and no other, has the user's avatar.

@@ -130,12 +130,16 @@ func (in *instance) closeURLs(owner uuid.UUID) {
 	in.URLs = nil
 }
 
-// restoreURLs takes up those that this server gave out in this region and that nobody holds.
+// restoreURLs takes up those that this server gave out in this region and that nobody holds. A script
+// that has lost one, as when the region's last machine has stopped, is told of a start, at which it asks anew.
 func (in *instance) restoreURLs(ids []uuid.UUID) {
 	for _, id := range ids {
 		if home, open := in.services.RegionOf(id); open && home == in.tx.Info().ID && in.urls.receivers[id] == nil {
 			in.openURL(id)
 		}
+	}
+	if in.slept && len(in.URLs) < len(ids) {
+		in.early = append(in.early, changed(changedRegionStart))
 	}
 }
 

@@ -97,10 +97,10 @@ func (s *Scripts) followObjects() {
 			}
 		}
 	})
-	_, slept := s.services.woken.Swap(s.tx.Info().ID, true)
+	_, s.slept = s.services.woken.Swap(s.tx.Info().ID, true)
 	for o := range s.tx.Objects() {
 		s.objectAdded(region.ObjectEvent{Object: o, Cause: region.Loaded})
-		if !slept {
+		if !s.slept {
 			s.tell(changed(changedRegionStart), o.Prims...)
 		}
 	}

@@ -67,6 +67,7 @@ type Scripts struct {
 	engine *script.Engine
 	parts  map[*prim.Prim]*part
 
+	slept    bool // the region has run on this server before
 	began    time.Time
 	now      time.Time // of the last tick, or of work since then
 	ticks    int

@@ -76,7 +76,7 @@ func (g *guest) sparePort(_ context.Context, l *link) error {
 }
 
 func (g *guest) logUnseen(err error) {
-	if _, refused := agent.Explain(err); !refused && !errors.Is(err, errNoPort) && g.life.Err() == nil {
+	if _, refused := agent.Explain(err); !refused && !errors.Is(err, errNoPort) && !errors.Is(err, context.Canceled) && g.life.Err() == nil {
 		slog.Error("a neighbouring region cannot be shown", "agent", g.client.Agent.ID, "error", err)
 	}
 }

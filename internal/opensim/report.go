@@ -54,7 +54,7 @@ var unread = []struct{ table, clause, what string }{
 	{"userprofile", "", "Profiles"}, {"userpicks", "", "Picks"}, {"classifieds", "", "Classified advertisements"},
 	{"usernotes", "", "Notes on people"}, {"im_offline", "", "Messages that were waiting"},
 	{"useraccounts", "WHERE Email <> ''", "E-mail addresses"}, {"regionwindlight", "", "LightShare skies"},
-	{"xassetsmeta", "", "Assets in XAssets"},
+	{"estate_groups", "", "Groups on estates' lists"}, {"xassetsmeta", "", "Assets in XAssets"},
 }
 
 func (im *importer) noteTheRest(ctx context.Context) error {

@@ -1,11 +1,13 @@
 package opensim
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -25,16 +27,18 @@ var gridServices = uuid.MustParse("6571e388-6218-4574-87db-f9379718315e")
 
 const godLevel = 200
 
+// readPlaces lets someone's latest row win, as OpenSimulator does: they have one for each address
+// that their grid has had.
 func (im *importer) readPlaces(ctx context.Context) error {
 	im.visitors, im.places = map[uuid.UUID]string{}, map[uuid.UUID]record{}
-	return im.holders["griduser"].each(ctx, func(r record) error {
-		if who := r.person("userid"); who.Home != "" {
-			im.visitors[who.ID] = creatorData(who)
-		} else {
-			im.places[who.ID] = r
-		}
-		return nil
-	}, "griduser", "")
+	rows, err := im.rows(ctx, "griduser", "")
+	seen := func(r record) int64 { return max(r.integer("login"), r.integer("logout")) }
+	slices.SortStableFunc(rows, func(a, b record) int { return cmp.Compare(seen(a), seen(b)) })
+	for _, r := range rows {
+		who := r.person("userid")
+		im.places[who.ID], im.visitors[who.ID] = r, cmp.Or(creatorData(who), im.visitors[who.ID])
+	}
+	return err
 }
 
 // checkResidents refuses a source whose people could not log in, or would find nothing. A later run

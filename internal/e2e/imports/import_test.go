@@ -245,6 +245,7 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 	s.add("regionsettings", row{"regionUUID": idOf("forgotten")})
 	s.add("regionsettings", row{"regionUUID": idOf("private")})
 	s.writeFile("Regions/More.INI", fmt.Appendf(nil, "[Private]\nRegionUUID = %s\nLocation = 900,900", idOf("private")))
+	s.add("estate_groups", row{"EstateID": 101, "uuid": idOf("club")})
 	g.AddRegion("meadow", 1, 0, 256)
 
 	_, log, err := bring(t.Context(), g, s.store(), nil)
@@ -253,7 +254,7 @@ func TestOdditiesAreMendedAndReported(t *testing.T) {
 		`Lost And Found: "Orphan" of "Ann Ash"`, `Lost And Found: "Hen"`, `Lost And Found: "deep 64"`, `Lost And Found: "Astray"`,
 		`left out: "Broken link"`, `missing: "Hollow"`, "no account, which are left out: 1", "no longer worn", `"Chimney" at 100,100,40`,
 		`damaged, and are left out: "Wreck"`, idOf("forgotten").String(), `"Meadow" is now "Meadow 2" at 1000,1001`,
-		`their estates is named: "Private"`, `keyframes again: "Lift"`, `10000 m: "Moon" at 100,100,12000`)
+		`their estates is named: "Private"`, `keyframes again: "Lift"`, `10000 m: "Moon" at 100,100,12000`, "lists, which are left out: 1")
 	if _, err := g.Grid.Grid.Accounts.Authenticate(t.Context(), "Ban", "Ned", account.DigestOf(oldPassword)); !errors.Is(err, account.ErrBanned) {
 		t.Errorf("someone who was barred: %v", err)
 	}

@@ -86,6 +86,22 @@ func TestAMakerIsKeptByNameAlone(t *testing.T) {
 	verify.Equal(t, "a stranger", verify.Sure(s.Accounts.Names(t.Context(), []uuid.UUID{items[1].Permissions.CreatorID}))[0].Last, "Away")
 }
 
+// OpenSimulator's save iar --creators writes no id for a maker of another grid.
+func TestAMakerOfAnotherGridIsKeptWithoutAnID(t *testing.T) {
+	const credit = "<CreatorUUID /><CreatorData>http://far.example:8002/;Mad Hatter</CreatorData>"
+	s, hatter, hat := newSite(t), uuid.New(), uuid.New()
+	s.loadInventory(pack(control, itemFile("", "Felt", asset.Texture, s.asset(asset.Texture, "pixels"), credit),
+		itemFile("", "Hat", asset.Object, hat, credit), assetFile(hat, "object.xml", prim.WriteXML(box(hatter, 0, 0)))), s.admin.ID, archive.IAROptions{})
+	items := s.admin.System(inventory.Root).Items
+	verify.Equal(t, "the items", len(items), 2)
+	for _, item := range items {
+		known := verify.Sure(s.Accounts.Names(t.Context(), []uuid.UUID{item.Permissions.CreatorID}))
+		if len(known) != 1 || known[0].Last != "Hatter" || known[0].HomeURL != "http://far.example:8002/" || item.Name == "Hat" && known[0].ID != hatter {
+			t.Errorf("%s was made by %v", item.Name, known)
+		}
+	}
+}
+
 func TestAResidentSavesOnlyWhatIsTheirsToTake(t *testing.T) {
 	s := newSite(t)
 	ann, maker := s.resident("Ann"), s.resident("Maker")

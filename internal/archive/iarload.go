@@ -72,6 +72,7 @@ type filedItem struct {
 	inventory.Item
 	path      string // of its folder
 	makerName string // if the archive has no id for its creator
+	makerData string // if it has none for a creator of another grid
 }
 
 func (l *inventoryLoad) read(ctx context.Context, b *bundle) error {
@@ -109,6 +110,8 @@ func (l *inventoryLoad) take(file *itemFile, e entry) {
 	item.path, _ = path.Split(e.name)
 	if name, named := strings.CutPrefix(file.CreatorUUID, namedCreator); named && item.Permissions.CreatorID == uuid.Nil {
 		item.makerName = name
+	} else if item.Permissions.CreatorID == uuid.Nil {
+		item.makerData = file.CreatorData
 	} else if file.CreatorData != "" {
 		l.makers[item.Permissions.CreatorID] = file.CreatorData
 	}
@@ -138,6 +141,10 @@ func (l *inventoryLoad) vet(ctx context.Context, q store.Querier) error {
 			if err := l.vetObject(&item.Item, stilled); err != nil {
 				return err
 			}
+		}
+		if maker := &item.Permissions.CreatorID; item.makerData != "" { // an object has given the true id by now
+			*maker = cmp.Or(*maker, uuid.NewSHA1(uuid.NameSpaceURL, []byte(item.makerData)))
+			l.makers[*maker] = item.makerData
 		}
 	}
 	l.report.noteTally(stilled)
@@ -181,7 +188,7 @@ func (l *inventoryLoad) vetObject(item *inventory.Item, stilled tally) error {
 // Seal takes from an item of another grid the rights that its objects deny.
 func Seal(item *inventory.Item, objects []*prim.Object) {
 	whole, p := prim.WholeOf(objects...), &item.Permissions
-	whole.Unfold(*p)
+	item.Unfold(whole)
 	parts, denied := whole.Seal()
 	p.CreatorID, p.Base, p.Next = cmp.Or(p.CreatorID, parts.CreatorID), p.Base&parts.Base, p.Next&^denied
 	p.Masks, item.Flags = p.Normal(), item.Flags|uint32(denied)
@@ -255,10 +262,11 @@ func (l *inventoryLoad) add(ctx context.Context, tx store.Tx, item filedItem) (r
 	}
 	id, isNew, err := edit.RestoreItem(ctx, item.Item, l.follows())
 	switch l.renamed[item.ID] = id; {
-	case !isNew:
+	case !isNew || err != nil:
 		return present, err
 	case !found:
-		return addedBare, err
+		result = addedBare
 	}
-	return added, err
+	item.ID = id
+	return result, Activate(ctx, edit, item.Item)
 }

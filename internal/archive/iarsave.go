@@ -10,6 +10,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/agent"
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/inventory"
@@ -55,7 +56,7 @@ func (s Service) SaveIAR(ctx context.Context, w io.Writer, owner uuid.UUID, o IA
 	}
 	err = s.save(ctx, w, func(q store.Querier, p *packer) error {
 		addDocument(p, controlFile, &control{Major: 1, Minor: 2, Assets: true})
-		save := inventorySave{Service: s, packer: p, view: inventory.Read(q, owner), people: account.NewLookup(q), report: &report}
+		save := inventorySave{Service: s, packer: p, q: q, view: inventory.Read(q, owner), people: account.NewLookup(q), report: &report}
 		if o.ByResident {
 			save.rights = rightsOf(owner, q)
 		}
@@ -75,7 +76,9 @@ func (s Service) SaveIAR(ctx context.Context, w io.Writer, owner uuid.UUID, o IA
 type inventorySave struct {
 	Service
 	packer   *packer
+	q        store.Querier
 	view     inventory.View
+	active   map[uuid.UUID]bool // gestures
 	people   account.Lookup
 	rights   *rights
 	needs    needs
@@ -89,6 +92,14 @@ func (s *inventorySave) tree(ctx context.Context, top inventory.Folder) error {
 	folders, err := s.view.Subtree(ctx, top.ID)
 	if err != nil {
 		return err
+	}
+	gestures, err := s.view.ActiveGestures(ctx)
+	if err != nil {
+		return err
+	}
+	s.active = map[uuid.UUID]bool{}
+	for _, gesture := range gestures {
+		s.active[gesture.ID] = true
 	}
 	paths, step := map[uuid.UUID]string{top.ParentID: inventoryPath}, s.progress("Writing folders", len(folders))
 	for _, folder := range folders {
@@ -124,6 +135,16 @@ func (s *inventorySave) item(ctx context.Context, path string, item inventory.It
 	}
 	file := fileOf(item)
 	file.CreatorData = s.creatorData(creator)
+	switch {
+	case s.active[item.ID]:
+		file.Flags |= activeGesture
+	case item.AssetType == asset.Gesture:
+		file.Flags &^= activeGesture
+	case item.AssetType == asset.Object:
+		if err := file.flagObject(ctx, s.q, item); err != nil {
+			return err
+		}
+	}
 	addDocument(s.packer, path+nodeName(item.Name, item.ID)+".xml", file)
 	if s.report.Items++; item.HasAsset() {
 		s.needs.add(dependency.Need{ID: item.AssetID, Held: true})

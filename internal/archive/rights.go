@@ -35,6 +35,7 @@ type rights struct {
 type container struct {
 	asset uuid.UUID
 	held  permission.Set
+	flags uint32
 	depth int
 }
 
@@ -102,7 +103,7 @@ func (r *rights) allowsItems(ctx context.Context, depth int, items ...inventory.
 }
 
 func (r *rights) allowsInside(ctx context.Context, depth int, item inventory.Item) (allowed bool, err error) {
-	key := container{item.AssetID, item.Permissions, depth}
+	key := container{item.AssetID, item.Permissions, item.Flags, depth}
 	allowed, judged := r.judged[key]
 	if !judged {
 		allowed, err = r.lookInside(ctx, depth, item)
@@ -129,6 +130,6 @@ func (r *rights) lookInside(ctx context.Context, depth int, item inventory.Item)
 	if objects == nil { // who made a damaged one cannot be told
 		return false, nil
 	}
-	prim.WholeOf(objects...).Unfold(item.Permissions)
+	item.Unfold(prim.WholeOf(objects...))
 	return r.allowsObjects(ctx, depth, objects...)
 }

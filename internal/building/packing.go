@@ -97,7 +97,7 @@ func unpack(item inventory.Item, stored asset.Asset) ([]*prim.Object, error) {
 	if err != nil {
 		return nil, agent.Refusef("%q cannot be rezzed: %v.", item.Name, err)
 	}
-	prim.WholeOf(objects...).Unfold(item.Permissions)
+	item.Unfold(prim.WholeOf(objects...))
 	for _, o := range objects {
 		o.Renew()
 		o.Attachment.Worn, o.Velocity = false, mgl32.Vec3{}

@@ -204,7 +204,6 @@ func (b *belongings) itemID(old uuid.UUID) uuid.UUID {
 }
 
 func (b *belongings) add(ctx context.Context, edit inventory.Editor, item inventory.Item) error {
-	const activeGesture = 1
 	if item.FolderID == uuid.Nil {
 		lost, err := edit.SystemFolder(ctx, inventory.LostAndFound)
 		if item.FolderID = lost.ID; err != nil {
@@ -219,8 +218,8 @@ func (b *belongings) add(ctx context.Context, edit inventory.Editor, item invent
 	} else if b.items++; id != item.ID {
 		b.renamed[item.ID] = id
 	}
-	if err == nil && item.AssetType == asset.Gesture && item.Flags&activeGesture != 0 {
-		err = edit.SetGestureActive(ctx, id, true)
+	if item.ID = id; err == nil {
+		err = archive.Activate(ctx, edit, item)
 	}
 	return err
 }

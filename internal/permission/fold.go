@@ -45,20 +45,31 @@ func (m *Masks) narrow(by Masks, except Mask) {
 // Unfold brings the whole into line with the item that it is being rezzed or worn from. An asset
 // never changes, so what happened to the item meanwhile (gifts, edits of its masks) is applied here.
 func (w Whole) Unfold(item Set) {
-	folded := w.Fold()
-	if w.changedHands(item, folded) {
-		// A right that the item lacks, though every part would have passed it on, was withheld
-		// by an owner on the way.
-		withheld := folded.passed() &^ item.Base
-		for _, prim := range w.Prims {
-			*prim = prim.handedTo(item.OwnerID, (prim.passed()|prim.Base&item.Base)&^withheld)
-			prim.LastOwnerID = item.LastOwnerID
-		}
-		for _, inside := range w.Contents {
-			*inside = inside.handedTo(item.OwnerID, inside.passed())
-		}
-		folded = w.Fold()
+	if w.ChangedHands(item) {
+		w.UnfoldGift(item)
+	} else {
+		w.follow(item)
 	}
+}
+
+// UnfoldGift is Unfold for an item that is known to have changed hands.
+func (w Whole) UnfoldGift(item Set) {
+	// A right that the item lacks, though every part would have passed it on, was withheld
+	// by an owner on the way.
+	withheld := w.Fold().passed() &^ item.Base
+	for _, prim := range w.Prims {
+		*prim = prim.handedTo(item.OwnerID, (prim.passed()|prim.Base&item.Base)&^withheld)
+		prim.LastOwnerID = item.LastOwnerID
+	}
+	for _, inside := range w.Contents {
+		*inside = inside.handedTo(item.OwnerID, inside.passed())
+	}
+	w.follow(item)
+}
+
+// follow applies the edits of the item's masks.
+func (w Whole) follow(item Set) {
+	folded := w.Fold()
 	for _, prim := range w.Prims {
 		if prim.CreatorID != item.OwnerID { // OpenSimulator leaves Export out of every taken object's item
 			prim.Base &^= folded.Base &^ item.Base & Export
@@ -70,9 +81,9 @@ func (w Whole) Unfold(item Set) {
 	}
 }
 
-// changedHands also sees an item that went to someone else and came back: see Seal.
-func (w Whole) changedHands(item, folded Set) bool {
-	given, expected := item.LastOwnerID != item.OwnerID && item.LastOwnerID != uuid.Nil, folded.Base&Full
+// ChangedHands also sees an item that went to someone else and came back: see Seal.
+func (w Whole) ChangedHands(item Set) bool {
+	given, expected := item.LastOwnerID != item.OwnerID && item.LastOwnerID != uuid.Nil, w.Fold().Base&Full
 	for _, prim := range w.Prims {
 		if prim.OwnerID != item.OwnerID {
 			return true

@@ -39,7 +39,8 @@ func urlOf(m *e2e.Grid, in atlas.Region, cube uuid.UUID) (url string) {
 
 func answers(t *testing.T, url string) {
 	t.Helper()
-	response := verify.Must(http.Get(url))(t)
+	response, err := http.Get(url)
+	verify.OK(t, err)
 	defer response.Body.Close()
 	verify.Equal(t, "the script's answer", response.StatusCode, http.StatusCreated)
 }

@@ -35,6 +35,9 @@ const (
 	maxWaiting            = 32  // messages that wait for a handshake; later ones are dropped
 	maxUnread             = 128 // datagrams that wait to be decrypted; later ones are dropped
 
+	// A node that closes says so on every link, and paces that to fit another's maxUnread.
+	partingBurst, partingPause = 32, 5 * time.Millisecond
+
 	// A session may bring this many messages a second, and twice as many at once. Each of our
 	// entities adds to that, as it may have all its links with one node.
 	messagesPerSecond          = 500

@@ -140,6 +140,8 @@ func (h *host) Send(to solipsis.Peer, message []byte) {
 	frame = append(binary.BigEndian.AppendUint16(frame, to.ID.Number), message...)
 	if n := h.node; to.ID.Node == n.fingerprint {
 		n.local = append(n.local, envelope{to.ID.Node, frame})
+	} else if n.isClosed {
+		n.parting = append(n.parting, func() { n.send(to.Addr, envelope{to.ID.Node, frame}) })
 	} else {
 		n.send(to.Addr, envelope{to.ID.Node, frame})
 	}

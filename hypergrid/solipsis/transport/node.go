@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -61,6 +62,7 @@ type Node struct {
 	members    map[uint16]*Member
 	lastNumber uint16
 	local      []envelope // between our own entities; emptied before mu is released
+	parting    []func()   // each sends a message that an entity left with as the node closed
 	timer      *time.Timer
 	wakeAt     time.Duration
 
@@ -113,6 +115,16 @@ func (n *Node) Close() error {
 	n.timer.Stop()
 	for _, m := range n.members {
 		m.entity.Leave()
+	}
+	parting := n.parting
+	n.parting = nil
+	for burst := range slices.Chunk(parting, partingBurst) {
+		for _, send := range burst {
+			send()
+		}
+		n.mu.Unlock()
+		time.Sleep(partingPause) // also after the last, which the session's end must not overtake
+		n.mu.Lock()
 	}
 	for _, r := range n.remotes {
 		n.endSession(r)

@@ -132,6 +132,30 @@ func TestTwoNodesWithTheSameManyRegionsStayLinked(t *testing.T) {
 	})
 }
 
+func TestAllTheRegionsOfANodeVanishWhenItCloses(t *testing.T) {
+	onNetwork(t, func(w *network) {
+		first, second := w.pair()
+		var staying []*Member
+		for i := range uint16(2 * 18) { // so few that all are linked, and no link comes or goes
+			member, err := []*peer{first, second}[i%2].Add(solipsis.Config{Position: torus.AtCell(i%10, 1+i/10), Capacity: 32}, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if i%2 == 0 {
+				staying = append(staying, member)
+			}
+		}
+		time.Sleep(30 * time.Second)
+		_ = second.Close()
+		time.Sleep(time.Second)
+		for _, member := range staying {
+			if slices.ContainsFunc(member.Neighbours(), func(n solipsis.Neighbour) bool { return n.ID.Node == second.Fingerprint() }) {
+				t.Fatalf("a region lingers: %+v", first.Counters())
+			}
+		}
+	})
+}
+
 func TestPeersThatDialEachOtherAtOnceLink(t *testing.T) {
 	onNetwork(t, func(w *network) {
 		first, second := w.peer(1), w.peer(2)

@@ -57,7 +57,7 @@ func TestWhatHasLongBeenGoneIsForgotten(t *testing.T) {
 	verify.OK(t, stored.hold(ctx, []Claim{gone, stays}))
 	verify.OK(t, s.loadPlaces(ctx))
 	verify.OK(t, stored.Name(ctx, "named"))
-	verify.OK(t, stored.addPeers(ctx, false, maxMet, []string{"gone"}))
+	verify.OK(t, stored.addPeers(ctx, false, []string{"gone"}))
 	verify.OK(t, stored.setSightings(ctx, "ours", map[Sighting]bool{{Claim: stays}: true}))
 	verify.OK(t, stored.setSightings(ctx, "dead", map[Sighting]bool{{Claim: gone}: true}))
 	const week = 7*24*60*60 + 60
@@ -70,17 +70,17 @@ func TestWhatHasLongBeenGoneIsForgotten(t *testing.T) {
 	verify.Equal(t, "sightings", fmt.Sprint(verify.Must(stored.Sightings(ctx))(t)), fmt.Sprint([]Sighting{{Claim: stays}}))
 	verify.Equal(t, "peers while it is cut off", len(verify.Must(stored.Peers(ctx))(t)), 2)
 
-	verify.OK(t, stored.addPeers(ctx, false, maxMet, []string{"lives"}))
+	verify.OK(t, stored.addPeers(ctx, false, []string{"lives"}))
 	verify.OK(t, s.tidy(ctx, time.Now().Add(tidyInterval)))
 	verify.Equal(t, "peers", fmt.Sprint(verify.Must(stored.Peers(ctx))(t)), "[lives named]")
 }
 
 func TestANewPeerIsKeptAfterTheClockIsSetBack(t *testing.T) {
 	s, ctx := Store{storetest.Open(t)}, t.Context()
-	verify.OK(t, s.addPeers(ctx, false, maxMet, []string{"earlier"}))
+	verify.OK(t, s.addPeers(ctx, false, []string{"earlier"}))
 	verify.OK(t, s.DB.Exec(ctx, "UPDATE solipsis_peers SET met = met + $1", 365*24*60*60))
 	verify.OK(t, s.DB.Rewind(ctx, Deadlines))
-	verify.OK(t, s.addPeers(ctx, false, maxMet, []string{"later"}))
+	verify.OK(t, s.addPeers(ctx, false, []string{"later"}))
 	verify.OK(t, s.tidy(ctx, ""))
 	verify.Equal(t, "peers", len(verify.Must(s.Peers(ctx))(t)), 2)
 }

@@ -146,5 +146,5 @@ func (p *presence) remember(ctx context.Context, now time.Time, met []netip.Addr
 	if p.remembered = remembered; len(fresh) == 0 {
 		return nil
 	}
-	return p.config.Store.addPeers(ctx, false, maxMet, fresh)
+	return p.config.Store.addPeers(ctx, false, fresh)
 }

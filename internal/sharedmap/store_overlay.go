@@ -13,8 +13,7 @@ import (
 
 // Of each of these, the latest are kept.
 const (
-	maxNamed = 16 // peers
-	maxMet   = 16
+	maxPeers = 16 // named, and as many met
 	maxNodes = 64
 )
 
@@ -26,10 +25,10 @@ var Deadlines = []store.Deadline{{Table: "solipsis_peers", Column: "met"}, {Tabl
 
 // Name adds a peer through which to enter the overlay. The newest few are kept.
 func (s Store) Name(ctx context.Context, address string) error {
-	return s.addPeers(ctx, true, maxNamed, []string{address})
+	return s.addPeers(ctx, true, []string{address})
 }
 
-func (s Store) addPeers(ctx context.Context, named bool, limit int, addresses []string) error {
+func (s Store) addPeers(ctx context.Context, named bool, addresses []string) error {
 	return s.DB.Write(ctx, func(tx store.Tx) error {
 		for _, address := range addresses {
 			if _, err := tx.ExecContext(ctx, `INSERT INTO solipsis_peers (address, named, met) VALUES ($1, $2, $3)
@@ -38,7 +37,7 @@ func (s Store) addPeers(ctx context.Context, named bool, limit int, addresses []
 			}
 		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM solipsis_peers WHERE named = $1 AND address NOT IN
-			(SELECT address FROM solipsis_peers WHERE named = $1 ORDER BY met DESC LIMIT $2)`, named, limit)
+			(SELECT address FROM solipsis_peers WHERE named = $1 ORDER BY met DESC LIMIT $2)`, named, maxPeers)
 		return err
 	})
 }

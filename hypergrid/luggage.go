@@ -11,6 +11,7 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -152,7 +153,7 @@ func (l *luggage) catchUp(ctx context.Context) error {
 func (l *luggage) flush(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, flushLimit)
 	defer cancel()
-	flushed, impatience := make(chan struct{}), time.AfterFunc(staleLimit, l.interrupt)
+	flushed, impatience := make(chan struct{}), contain.AfterFunc(staleLimit, l.interrupt)
 	select {
 	case l.flushes <- flushed:
 	case <-ctx.Done():

@@ -35,7 +35,8 @@ var (
 		regexp.MustCompile(`(?i)^last[ _-]?(name)?$`),
 		regexp.MustCompile(`(?i)^password$`),
 	}
-	headerWords = regexp.MustCompile(`(?i)\b(first|last)\b|name`)
+	// headerWords keep a header that is not understood from becoming a user with a known password.
+	headerWords = regexp.MustCompile(`(?i)\b(first|last)\b|name|(naam|navn|namn|nimi)$|^(nom|nome|nombre|imię|jméno|имя)$`)
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n") // Excel's "Macintosh" CSV has the second
 )
 
@@ -70,7 +71,7 @@ func ReadCSV(r io.Reader) ([]Row, error) {
 	return rows, err
 }
 
-// findLayout looks for a header, and failing that for a first line that is plainly a user.
+// findLayout looks for a header, and failing that for a first row that is plainly a user.
 func findLayout(lines []string) (layout, bool) {
 	for i, line := range lines {
 		for _, separator := range separators {
@@ -84,8 +85,9 @@ func findLayout(lines []string) (layout, bool) {
 			}
 		}
 	}
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.Trim(line, separators+` "`) != "" })
 	for _, separator := range separators {
-		cells, _ := newTable(lines[0], separator).next()
+		cells, _ := newTable(lines[max(first, 0)], separator).next()
 		if len(cells) == 3 && checkName(cells[0], cells[1]) == nil && !slices.ContainsFunc(cells[:2], headerWords.MatchString) {
 			return layout{separator: separator, columns: [3]int{0, 1, 2}, width: 3}, true
 		}

@@ -8,6 +8,7 @@ import (
 var savedTables = map[string]string{
 	"clean":      "first,last,password\nAnn,Lée,\"a,b\"\n",
 	"no header":  "Ann,Lée,\"a,b\"",
+	"empty rows": "\n,,\nAnn,Lée,\"a,b\"",
 	"Excel":      "\ufeffsep=;\r\nFirst Name;Last Name;Password;\r\n;;;\r\nAnn;Lée;a,b;\r\n",
 	"titled":     "New users, 2027\n\nemail\tPASSWORD\tlast_name\tfirst_name\n\ta,b\tLée\tAnn\n\n",
 	"typed":      "first, last, password\n Ann , Lée , \"a,b\"\nfirst, last, password\n",
@@ -28,6 +29,11 @@ func TestReadCSVNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "no header",
 		"Vorname;Nachname;Passwort\nA;B;c":    "no header",
+		"Prénom;Nom;Mot de passe\nA;B;c":      "no header",
+		"Nombre,Apellido,Contraseña\nA,B,c":   "no header",
+		"Cognome,Nome,Password\nA,B,c":        "no header",
+		"Voornaam;Achternaam;Wachtwoord":      "no header",
+		"Имя;Фамилия;Пароль\nA;B;c":           "no header",
 		"first,last,password\n":               "no users",
 		"first,last,password\nAnn,L\xe9e,x":   "UTF-8",
 		"x\nfirst,last,password\nAnn,Lee,a,b": "line 3 has more than 3",

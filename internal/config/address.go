@@ -11,12 +11,16 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/outbound"
 )
 
-const maxUDPPorts = 256
+const (
+	maxUDPPorts    = 256
+	maxBackupHours = 1_000_000 // which a time.Duration holds
+)
 
 // Check names the first setting that cannot work.
 func (c Config) Check() error {
@@ -48,14 +52,17 @@ func (c Config) Check() error {
 			return err
 		}
 	}
+	if err := cmp.Or(checkPath("backup_folder", c.BackupFolder), checkPath("certificate", c.Certificate), checkPath("certificate_key", c.CertificateKey)); err != nil {
+		return err
+	}
 	if own, _ := c.MachineURL(1); c.Certificate != "" && own.Scheme != "https" {
 		return fmt.Errorf("there is a certificate, so public must be an HTTPS address, as in https://%s", own.Hostname())
 	}
 	if length := len(c.RemoteAdminPassword); length > 0 && length < 12 {
 		return errors.New("remote_admin_password must have 12 characters or more, since it opens every account")
 	}
-	if c.BackupHours < 0 || c.BackupsKept < 1 {
-		return errors.New("backup_hours must be 0 or more, and backups_kept 1 or more")
+	if c.BackupHours < 0 || c.BackupHours > maxBackupHours || c.BackupsKept < 1 {
+		return fmt.Errorf("backup_hours must be from 0, for none, to %d, and backups_kept 1 or more", maxBackupHours)
 	}
 	if _, err := c.ProxyNetworks(); err != nil {
 		return err
@@ -94,6 +101,16 @@ func (c Config) GridGuard() outbound.Guard {
 func (c Config) Guard() outbound.Guard {
 	networks, _ := c.PrivateNetworks()
 	return outbound.Guard{Allowed: networks}
+}
+
+// checkPath refuses what would lead somewhere other than was meant.
+func checkPath(key, path string) error {
+	if strings.ContainsFunc(path, unicode.IsControl) { // as "D:\backups" does
+		return fmt.Errorf("%s is %q, in which a backslash was read as an escape: put the path in single quotes", key, path)
+	} else if strings.HasPrefix(path, "~") {
+		return fmt.Errorf("%s is %q, but only a shell knows ~: write the path in full", key, path)
+	}
+	return nil
 }
 
 func checkHostPort(key, address string) error {
@@ -136,6 +153,12 @@ func (c Config) parseURL(key, setting string, port uint16) (*url.URL, error) {
 	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" ||
 		*base != (url.URL{Scheme: base.Scheme, Host: base.Host}) {
 		return nil, fmt.Errorf("%s is %q, and must be a host, HOST:PORT or a URL without a path", key, setting)
+	}
+	if _, err := strconv.ParseUint(cmp.Or(base.Port(), "0"), 10, 16); err != nil {
+		return nil, fmt.Errorf("%s is %q, and its port must be at most %d", key, setting, math.MaxUint16)
+	}
+	if ip, err := netip.ParseAddr(base.Hostname()); err == nil && ip.IsUnspecified() {
+		return nil, fmt.Errorf("%s is %q, which nobody can reach: that is for listen, and this is the address that others use", key, setting)
 	}
 	return base, nil
 }

@@ -119,7 +119,7 @@ func (c *Config) readFile(path string) error {
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
-		return fmt.Errorf("line %d: %w", line, err)
+		return fmt.Errorf(`line %d: %w (put text in straight quotes, a Windows path in single quotes, and a list as ["a", "b"]; a whole number, true or false has no quotes)`, line, err)
 	}
 	return err
 }

@@ -43,6 +43,18 @@ func TestMistakesAreNamed(t *testing.T) {
 		"listen = '9000'":         `listen is "9000"`,
 		"public = 'http://a/b'":   "public is",
 		"allow_private = ['lan']": `allow_private has "lan"`,
+
+		`backup_folder = "D:\backups"`:       "single quotes",
+		`backup_folder = "D:\skerry"`:        "single quotes",
+		`certificate_key = "C:\tls\new.pem"`: "certificate_key is",
+		`backup_folder = "~/backups"`:        "in full",
+		`certificate = "~/grid.pem"`:         "in full",
+		`backup_hours = 9999999`:             "backup_hours",
+		`grid_name = “Isles”`:                "straight quotes",
+		`allow_private = "10.0.0.0/8"`:       `["a", "b"]`,
+		`public = "0.0.0.0"`:                 "nobody can reach",
+		`machine = "http://[::]:9000"`:       "nobody can reach",
+		`public = "grid.example:90000"`:      "public is",
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/backup"
 	"github.com/skerry-grid/skerry/internal/cluster"
 	"github.com/skerry-grid/skerry/internal/config"
@@ -31,22 +32,48 @@ func (cmd *backupCommand) Run(ctx context.Context, c *console) error {
 	})
 }
 
-// lacksGrid reports whether the data folder has neither a database nor the address of one.
-func (c *console) lacksGrid() bool {
+// needGrid comes before a command for which a new, empty grid would pass for the real one.
+func (c *console) needGrid(ctx context.Context) error {
 	settings, err := config.Load(c.dataDir)
-	_, absent := os.Stat(filepath.Join(c.dataDir, store.FileName))
-	return err == nil && settings.Database == "" && errors.Is(absent, os.ErrNotExist)
+	if err != nil {
+		return err
+	}
+	none := fmt.Errorf("there is no grid in %s: name its folder with --data", c.dataDir)
+	if settings.Database != "" {
+		none = errors.New("there is no grid in the database that the settings name")
+	} else if _, absent := os.Stat(filepath.Join(c.dataDir, store.FileName)); errors.Is(absent, os.ErrNotExist) {
+		return none
+	}
+	db, err := grid.OpenDatabase(ctx, c.dataDir, settings)
+	if err != nil {
+		return err
+	}
+	if _, err = account.NewService(db, nil).Administrator(ctx); errors.Is(err, account.ErrNotFound) {
+		err = none
+	}
+	return errors.Join(err, db.Close())
 }
 
 // prepareToWrite comes before a copy of the grid, or of a part of it, is written to a file.
 func (c *console) prepareToWrite(ctx context.Context, g *grid.Grid, file string) error {
-	target, absent := os.Stat(file)
+	if err := c.checkTarget(file); err != nil {
+		return err
+	}
+	return c.checkpoint(ctx, g)
+}
+
+// checkTarget refuses a file that must not be replaced.
+func (c *console) checkTarget(file string) error {
+	target, absent := os.Lstat(file)
+	if absent == nil && !target.Mode().IsRegular() { // a rename would replace it, and not write to it
+		return fmt.Errorf("%s is a folder, link, pipe or device, and not a plain file: name the file to write", file)
+	}
 	for _, name := range []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", config.FileName} {
 		if live, err := os.Stat(filepath.Join(c.dataDir, name)); absent == nil && err == nil && os.SameFile(target, live) {
 			return fmt.Errorf("%s holds the grid's own database or settings", file)
 		}
 	}
-	return c.checkpoint(ctx, g)
+	return nil
 }
 
 // checkpoint has the grid's running servers, if any, store all that they hold.
@@ -90,9 +117,14 @@ type restoreCommand struct {
 }
 
 func (cmd *restoreCommand) Run(ctx context.Context, c *console) error {
+	if source, err := os.Stat(cmd.File); err == nil && source.IsDir() {
+		return fmt.Errorf("%s is a folder: name one file that backup wrote", cmd.File)
+	}
 	return c.withStoppedGrid(ctx, func(db *store.DB) error {
 		err := backup.Restore(ctx, cmd.File, db, c.dataDir)
-		if errors.Is(err, store.ErrNotEmpty) {
+		if errors.Is(err, store.ErrNotEmpty) && db.Shared() {
+			return errors.New("the database that the settings name has a grid already, which is never overwritten: name an empty one")
+		} else if errors.Is(err, store.ErrNotEmpty) {
 			return fmt.Errorf("%s has a grid already, which is never overwritten: restore with --data naming a new folder", c.dataDir)
 		} else if err == nil {
 			_, err = fmt.Fprintf(c.out, "Restored the grid in %s.\n", c.dataDir)
@@ -121,6 +153,9 @@ func (cmd *moveCommand) Run(ctx context.Context, c *console) error {
 			return fmt.Errorf("the grid was copied, but you must add the database to %s yourself: %w", config.FileName, err)
 		}
 		_, err = fmt.Fprintf(c.out, "The grid is on PostgreSQL, as %s now says. %s is no longer used.\n", config.FileName, filepath.Join(c.dataDir, store.FileName))
+		if settings, unread := config.Load(c.dataDir); unread == nil && settings.BackupHours == 0 {
+			fmt.Fprintln(c.out, "It has no scheduled backups there until you set backup_hours = 24 on one machine.")
+		}
 		return err
 	})
 }

@@ -54,11 +54,12 @@ func run(ctx context.Context, args []string, c *console) int {
 	command, err := parser.Parse(args)
 	if err == nil {
 		c.dataDir, c.hidePassword = line.Data, line.HidePassword
-		if command.Selected().Tag.Has("reads-grid") && c.lacksGrid() { // a new, empty one would pass for the real one
-			err = fmt.Errorf("there is no grid in %s: name its folder with --data", c.dataDir)
-		} else {
-			err = command.Run()
+		if command.Selected().Tag.Has("reads-grid") {
+			err = c.needGrid(ctx)
 		}
+	}
+	if err == nil {
+		err = command.Run()
 	}
 	if err != nil {
 		fmt.Fprintln(c.errOut, "skerry:", strings.ReplaceAll(err.Error(), "\n", "; "))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ type terrainSave struct {
 
 func (t terrainSave) Run(ctx context.Context, c *console) error {
 	format, err := heightmap.FormatOf(t.File)
-	if err != nil {
+	if err := cmp.Or(err, c.checkTarget(t.File)); err != nil {
 		return err
 	}
 	return c.withRegion(ctx, t.Region, func(g *grid.Grid, r atlas.Region) error {

@@ -22,6 +22,7 @@ type neighbourhood struct {
 	obstacles []obstacle
 	points    []vec
 	pieces    []*piece
+	pierced   int // by the ray under way
 	builder
 }
 

@@ -15,8 +15,12 @@ type Hit struct {
 	Distance      float32
 }
 
-// maxRay is the length past which a ray is cut short, in metres.
-const maxRay = 8192
+const (
+	// maxRay is the length past which a ray is cut short, in metres.
+	maxRay = 8192
+	// Once a ray has tried maxPierced pieces, it tries only leastPierced of each further part.
+	maxPierced, leastPierced = 32_768, 16
+)
 
 // CastRay returns, nearest first, where the segment first enters each part,
 // phantom or not, and the ground. A part that it starts in is left out.
@@ -27,10 +31,10 @@ func (w *World) CastRay(from, to mgl32.Vec3) []Hit {
 	record := func(body, part uint32, fraction float64, normal vec) {
 		hits = append(hits, Hit{body, part, start.along(travel, fraction).narrow(), normal.narrow(), float32(fraction * travel.length())})
 	}
-	w.found = w.bodies.crossed(w.found[:0], w.bodies.root, start, travel)
+	w.found, w.near.pierced = w.bodies.crossed(w.found[:0], w.bodies.root, start, travel, math.MaxInt), 0
 	for _, b := range w.found {
 		for i := range b.parts {
-			if fraction, normal, hit := w.near.pierce(b, &b.parts[i], start, travel); hit {
+			if fraction, normal, hit := w.near.pierce(b, &b.parts[i], start, travel, maxPierced); hit {
 				record(b.id, b.parts[i].id, fraction, normal)
 			}
 		}
@@ -42,13 +46,15 @@ func (w *World) CastRay(from, to mgl32.Vec3) []Hit {
 	return hits
 }
 
-func (n *neighbourhood) pierce(b *Body, p *part, start, travel vec) (first float64, normal vec, hit bool) {
+// pierce counts the pieces that it tries in n.pierced, and tries few once that is past a limit.
+func (n *neighbourhood) pierce(b *Body, p *part, start, travel vec, limit int) (first float64, normal vec, hit bool) {
 	if !p.bounds.crossedBy(start, travel) || !n.afford(p, false) {
 		return 0, vec{}, false
 	}
 	f, index := b.frameOf(p), &p.solid().index
 	inverse := f.inverse()
-	n.pieces = index.crossed(n.pieces[:0], index.root, inverse.point(start), inverse.apply(travel))
+	n.pieces = index.crossed(n.pieces[:0], index.root, inverse.point(start), inverse.apply(travel), max(limit-n.pierced, leastPierced))
+	n.pierced += len(n.pieces)
 	tip := convex{points: []vec{start}}
 	for _, piece := range n.pieces {
 		n.reset()

@@ -1,6 +1,9 @@
 package physics
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestAMeshOfManyTrianglesIsStillHollowAndItsFloorHolds(t *testing.T) {
 	const side = 130
@@ -20,5 +23,18 @@ func TestAMeshOfManyTrianglesIsStillHollowAndItsFloorHolds(t *testing.T) {
 		crate := loose(w, Sweep{}, v3{0, 0, 31}, unit)
 		run(w, 2)
 		near(t, "how far a crate is from its place", place(crate).Sub(v3{0, 0, 30.5}).Len(), 0, 0.05)
+	}
+}
+
+func TestARayThroughAHeapOfTrianglesDoesBoundedWorkAndSeesWhatIsBehind(t *testing.T) {
+	heap := prim(Sweep{}, v3{0, 0, 35}, unit)
+	heap.Parts[0].Mesh = NewSurface(slices.Repeat([]v3{{-0.5, -0.5, 0}, {0.5, -0.5, 0}, {0, 0.5, 0}}, 40_000))
+	heap.Parts = slices.Repeat(heap.Parts, 4)
+	w := NewWorld(incline(0))
+	w.Add(prim(Sweep{}, v3{0, 0, 30}, unit))
+	w.Add(heap)
+	w.Add(prim(Sweep{}, v3{0, 0, 32}, unit))
+	if hits := w.CastRay(v3{0, 0, 40}, v3{0, 0, 29}); len(hits) != 6 || w.near.pierced > maxPierced+6*leastPierced {
+		t.Errorf("it tried %d pieces, and had %d hits", w.near.pierced, len(hits))
 	}
 }

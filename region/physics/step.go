@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -136,14 +137,15 @@ func (w *World) stopAtWalls(b *Body, shift *vec) {
 	if b.solidity != Solid || !walled && room.contains(&reached) {
 		return
 	}
-	w.found = w.bodies.crossed(w.found[:0], w.bodies.root, start, *shift)
+	w.found, w.near.pierced = w.bodies.crossed(w.found[:0], w.bodies.root, start, *shift, math.MaxInt), 0
 	for _, other := range w.found {
 		for i := 0; other.rigid == nil && other.solidity == Solid && i < len(other.parts); i++ {
-			if fraction, _, hit := w.near.pierce(other, &other.parts[i], start, *shift); hit {
+			if fraction, _, hit := w.near.pierce(other, &other.parts[i], start, *shift, maxObstacles); hit {
 				*shift = shift.scale(max(0, fraction-r.reach/shift.length()))
 			}
 		}
 	}
+	w.spend(r, w.near.pierced)
 }
 
 // sleep puts to sleep each island of touching bodies that are all at rest.

@@ -187,14 +187,14 @@ func (t *tree[T]) within(found []T, bounds *packedBox, limit int, small func(*pa
 	return found
 }
 
-// crossed appends the values under node i whose boxes a segment meets.
-func (t *tree[T]) crossed(found []T, i int32, start, travel vec) []T {
-	if i == 0 || !t.nodes[i].bounds.crossedBy(start, travel) {
+// crossed appends the values under node i whose boxes a segment meets, until found holds limit.
+func (t *tree[T]) crossed(found []T, i int32, start, travel vec, limit int) []T {
+	if i == 0 || len(found) >= limit || !t.nodes[i].bounds.crossedBy(start, travel) {
 		return found
 	}
 	n := &t.nodes[i]
 	if n.height == 0 {
 		return append(found, t.values[i])
 	}
-	return t.crossed(t.crossed(found, n.children[0], start, travel), n.children[1], start, travel)
+	return t.crossed(t.crossed(found, n.children[0], start, travel, limit), n.children[1], start, travel, limit)
 }

@@ -95,9 +95,7 @@ func routeScriptAnswers(r *Router) {
 		return nil
 	})
 	InWorld(r, func(tx *region.Tx, s *Session, m *msg.RevokePermissions) error {
-		if p := tx.Prim(m.Data.ObjectID); p != nil {
-			s.hub.scripts.Revoke(tx, s.avatar, p.Object, int32(m.Data.ObjectPermissions))
-		}
+		s.hub.scripts.Revoke(tx, s.avatar, m.Data.ObjectID, int32(m.Data.ObjectPermissions))
 		return nil
 	})
 	InWorld(r, func(tx *region.Tx, s *Session, _ *msg.ForceScriptControlRelease) error {

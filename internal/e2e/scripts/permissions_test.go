@@ -46,3 +46,26 @@ func TestAnOlderStateDoesNotBringBackWhatWasRevoked(t *testing.T) {
 		holds("a copy that was given it again", u.Rez(u.take(cube).id, u.beside()), animate|teleport)
 	})
 }
+
+func TestStoppingAnimationsRevokesFromAllInTheRegionButWhatIsWorn(t *testing.T) {
+	const animate, override = 0x10, 0x8000
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		u := admin(g)
+		asker := func(name, event string) viewer.Object {
+			return u.run(`default {
+				state_entry() { llListen(5, "", "", "` + name + `"); }
+				` + event + ` { llRequestPermissions(llGetOwner(), PERMISSION_TRIGGER_ANIMATION | PERMISSION_OVERRIDE_ANIMATIONS); }
+				run_time_permissions(integer given) { llOwnerSay("given"); }
+				listen(integer c, string n, key k, string text) { llOwnerSay(text + (string)llGetPermissions()); }
+			}`)
+		}
+		u.Wear(u.take(asker("worn", "attach(key wearer)")).id, chest)
+		u.Hears("given")
+		u.touch(asker("rezzed", "touch_start(integer n)"))
+		u.answer(animate | override)
+		u.Hears("given")
+		u.Send(&msg.RevokePermissions{Data: msg.RevokePermissionsData{ObjectID: u.Region().Handshake().RegionInfo2.RegionID, ObjectPermissions: animate | override}})
+		verify.Equal(t, "what is rezzed holds", u.asks("rezzed", "rezzed"), "0")
+		verify.Equal(t, "what is worn holds", u.asks("worn", "worn"), strconv.Itoa(animate|override))
+	})
+}

@@ -25,7 +25,10 @@ func defineGiving(l functions) {
 			return badOptions
 		case c.tx.Avatar(c.ID(0)) == nil || c.npcs[c.ID(0)] != nil:
 			return noTarget
-		case !slices.ContainsFunc(c.List(2), func(name lsl.Value) bool { return c.prim.ItemNamed(name.String()) != nil }):
+		case !slices.ContainsFunc(c.List(2), func(name lsl.Value) bool {
+			item := c.prim.ItemNamed(name.String())
+			return item != nil && c.goesInFolder(item, c.ID(0))
+		}):
 			return noItems
 		case len(c.List(3)) > 0:
 			c.lacks("TRANSFER_DEST")
@@ -54,15 +57,17 @@ func defineGiving(l functions) {
 	})
 }
 
+func (c call) goesInFolder(item *prim.Item, recipient uuid.UUID) bool {
+	rights := item.Permissions.Owner
+	return rights.Has(permission.Copy) && (recipient == c.owner() || rights.Has(permission.Transfer))
+}
+
 // give passes items of a prim, which may be nil, to another prim or to a person. A folder's worth
 // goes without those that cannot be copied or may not change hands.
 func (c call) give(from *prim.Prim, to uuid.UUID, folder string, names lsl.List) {
-	target, pace, recipient, needed := c.tx.Prim(to), giving, to, permission.Copy
+	target, pace, recipient := c.tx.Prim(to), giving, to
 	if target != nil {
 		pace, recipient = stocking, target.Object.Owner()
-	}
-	if recipient != c.owner() {
-		needed |= permission.Transfer
 	}
 	if from == nil || to == uuid.Nil || c.npcs[to] != nil || !c.paced(pace) {
 		return
@@ -76,7 +81,7 @@ func (c call) give(from *prim.Prim, to uuid.UUID, folder string, names lsl.List)
 		switch item := from.ItemNamed(name.String()); {
 		case item == nil:
 			c.notFound("item", name.String())
-		case folder != "" && !item.Permissions.Owner.Has(needed):
+		case folder != "" && !c.goesInFolder(item, recipient):
 			if withheld++; withheld == len(names) {
 				c.Complain(c.Function().Name + " gives only items that may be copied and passed on.")
 			}

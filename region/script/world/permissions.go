@@ -89,13 +89,26 @@ func (s *Scripts) Answer(tx *region.Tx, a *region.Avatar, p *prim.Prim, item uui
 	}
 }
 
-// Revoke takes back permissions that an avatar has given to an object's scripts.
-func (s *Scripts) Revoke(tx *region.Tx, a *region.Avatar, o *prim.Object, permissions int32) {
+// Revoke takes back permissions that an avatar has given to the scripts of a prim's object or, for
+// the region's id, to all that it does not wear. Firestorm sends that whenever its own overrider
+// loads, which must not undo a worn one.
+func (s *Scripts) Revoke(tx *region.Tx, a *region.Avatar, from uuid.UUID, permissions int32) {
 	s.tx = tx
-	s.eachGrantedBy(a, o, func(in *instance) {
+	takeBack := func(in *instance) {
 		in.disown(permissions)
 		in.revoke(permissions)
-	})
+	}
+	if p := tx.Prim(from); p != nil {
+		s.eachGrantedBy(a, p.Object, takeBack)
+	} else if from == tx.Info().ID {
+		for _, part := range s.parts {
+			for _, in := range part.instances {
+				if in.Grant.By == a.ID && tx.Wearer(in.object()) != a {
+					takeBack(in)
+				}
+			}
+		}
+	}
 }
 
 func (s *Scripts) eachGrantedBy(a *region.Avatar, o *prim.Object, do func(*instance)) {

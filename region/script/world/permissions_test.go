@@ -2,10 +2,14 @@ package world_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/asset"
+	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/region"
 )
@@ -41,7 +45,7 @@ func TestAnOverrideOutlastsItsPermissionUntilThatIsRevoked(t *testing.T) {
 		there.do(func(tx *region.Tx) { tx.AddObject(o, region.Travelled) })
 		verify.Equal(t, "the walk next door after "+then, a.AnimationFor(region.Walking), dance)
 
-		there.do(func(tx *region.Tx) { there.Scripts.Revoke(tx, a, o, override) })
+		there.do(func(tx *region.Tx) { there.Scripts.Revoke(tx, a, o.ID(), override) })
 		verify.Equal(t, "the walk once revoked after "+then, a.AnimationFor(region.Walking), region.Walking.Animation())
 	}
 }
@@ -78,4 +82,26 @@ func TestWhichObjectsTeleportTheirOwnerUnasked(t *testing.T) {
 			r.expect(c.want)
 		})
 	}
+}
+
+func TestALandmarkWithNoNameIsNotALocalTeleport(t *testing.T) {
+	r := newRig(t)
+	r.Owner = uuid.New() // who has no land
+	r.enter(r.Owner, 128)
+	o := r.build(`default { state_entry() { llListen(1, "", "", ""); }
+		listen(integer c, string n, key k, string text) { llTeleportAgent(llGetOwner(), "", <5, 5, 50>, ZERO_VECTOR); } }`)
+	o.Root().Contents = slices.Insert(o.Root().Contents, 0, r.Item("", asset.Landmark, ""))
+	r.say("go")
+	r.expect("[a] llTeleportAgent moves only those who permit it, and those on the owner's land.")
+}
+
+func TestAFolderOfNothingThatMayBeGivenIsNotCalledGiven(t *testing.T) {
+	r := newRig(t)
+	r.enter(r.Owner, 128)
+	o := r.build(`default { state_entry() { llListen(1, "", "", ""); }
+		listen(integer c, string n, key k, string text) { llOwnerSay((string)llGiveAgentInventory(llGetOwner(), "Cards", ["Card"], [])); } }`)
+	o.Root().ItemNamed("Card").Permissions.Owner &^= permission.Copy
+	r.say("go")
+	r.pass(5 * time.Second)
+	r.expect("-4")
 }

@@ -77,7 +77,7 @@ func (c call) teleport(who uuid.UUID, to Destination) {
 // temporary attachment does not count as worn: anyone can have one put on someone else.
 func (c call) maySend(a *region.Avatar, to Destination) bool {
 	o, here := c.object(), c.tx.Info()
-	local := to.Region == "" && to.Cell == here.Cell && here.Holds(to.Position)
+	local := to.Region == "" && to.Landmark == uuid.Nil && to.Cell == here.Cell && here.Holds(to.Position)
 	return a.ID == c.owner() && (local || o.Attachment.Worn && !o.IsWornForNow()) ||
 		c.Grant.By == a.ID && c.Grant.Permissions&mayTeleport != 0 || c.tx.Manages(c.owner(), a.Position())
 }

@@ -1,6 +1,8 @@
 package region
 
 import (
+	"sync/atomic"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/skerry-grid/skerry/region/physics"
@@ -38,7 +40,7 @@ type Hit struct {
 
 func (tx *Tx) embody(meshes MeshSource) {
 	tx.seats.sitters = map[*prim.Object][]*Avatar{}
-	tx.bodies.meshes.source = meshes
+	tx.bodies.meshes.source, tx.bodies.meshes.triangles = meshes, new(atomic.Int64)
 	tx.events.ObjectAdded.Listen((*Tx).addBody)
 	tx.events.ObjectAdded.Listen((*Tx).restoreSeats)
 	tx.events.ObjectRemoved.Listen((*Tx).clearSeats)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/mesh/meshtest"
 	"github.com/skerry-grid/skerry/region"
 	"github.com/skerry-grid/skerry/region/physics"
 	"github.com/skerry-grid/skerry/region/prim"
@@ -283,5 +285,30 @@ func TestObjectHangsWhileAnyOfItsPrimsIsSelected(t *testing.T) {
 		r.Do(step.do)
 		r.Pass(5 * time.Second)
 		wantAt(t, "the object, "+step.what+",", o.Position, overMeadow(o.Position[0], o.Position[1], step.height), 0.2)
+	}
+}
+
+func TestAMeshThatCannotBeReadIsAskedForAgain(t *testing.T) {
+	var reads atomic.Int32
+	r := regiontest.Region{Region: region.New(region.Config{
+		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
+		Meshes: func(context.Context, uuid.UUID) ([]byte, error) {
+			if reads.Add(1) == 1 {
+				return nil, errors.New("out of reach")
+			}
+			return meshtest.Ramp(), nil
+		},
+	})}
+	crate(r, overMeadow(100, 100, 50), mgl32.Vec3{10, 10, 10}, func(o *prim.Object) {
+		o.Root().Extra, _ = o.Root().Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: uuid.New(), Type: prim.SculptMesh}.Bytes())
+	})
+	for deadline, sloped := time.Now().Add(time.Minute), false; !sloped; r.Step() {
+		r.Do(func(tx *region.Tx) {
+			hits := tx.CastRay(overMeadow(100, 101, 60), overMeadow(100, 101, 40))
+			sloped = len(hits) == 1 && hits[0].Distance > 9
+		})
+		if time.Now().After(deadline) {
+			t.Fatalf("it is still a box after %d reads", reads.Load())
+		}
 	}
 }

@@ -27,7 +27,7 @@ func (tx *Tx) partsOf(o *prim.Object) (parts []physics.Part, waiting bool) {
 		part := partOf(p)
 		if sculpt, sculpted := p.Extra.Sculpt(); sculpted && sculpt.IsMesh() {
 			var ready bool
-			if part.Mesh, ready = tx.meshShape(o, meshKey{sculpt.Asset, part.Convex}); !ready {
+			if part.Mesh, ready = tx.meshShape(o, meshKeyOf(p)); !ready {
 				waiting = true
 				continue
 			}

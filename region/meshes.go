@@ -1,10 +1,12 @@
 package region
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"weak"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -16,8 +18,13 @@ import (
 	"github.com/skerry-grid/skerry/region/prim"
 )
 
-// meshBatch is how many meshes are read between two looks at which are wanted most.
-const meshBatch = 16
+const (
+	// meshBatch is how many meshes are read between two looks at which are wanted most.
+	meshBatch = 16
+	// regionTriangles bounds the shapes of a region's meshes, at about 230 bytes each. One mesh gets
+	// at most 1/meshShare of what is left, so that large ones leave room for small ones.
+	regionTriangles, meshShare = 1 << 22, 8
+)
 
 // A MeshSource returns the bytes of a mesh asset. It is called off the region's goroutine.
 type MeshSource func(ctx context.Context, id uuid.UUID) ([]byte, error)
@@ -35,6 +42,10 @@ type meshes struct {
 	waiting map[meshKey][]*prim.Object
 	queue   []meshKey // may hold some that are no longer waited for
 	busy    bool
+	// unread are those that the source has failed to give, which are boxes meanwhile.
+	unread Retries[meshKey]
+	// triangles counts what shapes hold. It lies apart, or their cleanups would keep the region alive.
+	triangles *atomic.Int64
 	// warming holds all bodies still until the floors that the region woke with are there.
 	warming bool
 }
@@ -70,6 +81,9 @@ func (tx *Tx) readMeshes() {
 	if m.busy {
 		return
 	}
+	for key := range m.unread.Due(tx.now) {
+		m.queue, m.waiting[key] = append(m.queue, key), []*prim.Object{}
+	}
 	var batch []meshKey
 	for len(m.queue) > 0 && len(batch) < meshBatch {
 		key := m.queue[len(m.queue)-1]
@@ -81,22 +95,33 @@ func (tx *Tx) readMeshes() {
 		m.warming = false
 		return
 	}
-	r, source := tx.region, m.source
+	r, source, triangles := tx.region, m.source, m.triangles
 	contain.Go(func() {
-		shapes := make([]*physics.Shape, len(batch))
+		shapes, failures := make([]*physics.Shape, len(batch)), make([]error, len(batch))
 		for i, key := range batch {
-			contain.Do(func() { shapes[i] = readShape(source, key) })
+			contain.Do(func() {
+				var data []byte
+				if data, failures[i] = source(context.Background(), key.asset); failures[i] == nil {
+					shapes[i] = readShape(data, key, triangles)
+				}
+			})
 		}
 		_ = r.Call(context.Background(), func(tx *Tx) error { // which fails only if the region has stopped
-			tx.takeShapes(batch, shapes)
+			tx.takeShapes(batch, shapes, failures)
 			return nil
 		})
 	})
 }
 
-func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape) {
+func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape, failures []error) {
 	m := &tx.bodies.meshes
 	for i, key := range keys {
+		if failures[i] != nil {
+			slog.Debug("a mesh collides as its box until it can be read", "asset", key.asset, "error", failures[i])
+			m.unread.Fail(key, tx.now)
+		} else if m.unread.Forget(key) {
+			m.waiting[key] = tx.objectsWith(key)
+		}
 		if m.shapes[key] = nil; shapes[i] != nil {
 			m.shapes[key] = new(weak.Make(shapes[i]))
 		}
@@ -113,26 +138,54 @@ func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape) {
 	tx.readMeshes()
 }
 
-func readShape(source MeshSource, key meshKey) *physics.Shape {
-	var collision mesh.Collision
-	data, err := source(context.Background(), key.asset)
-	if err == nil {
-		collision, err = mesh.ReadCollision(data)
+func meshKeyOf(p *prim.Prim) meshKey {
+	sculpt, _ := p.Extra.Sculpt()
+	return meshKey{sculpt.Asset, p.PhysicsShape == prim.CollideAsHull}
+}
+
+func (tx *Tx) objectsWith(key meshKey) (objects []*prim.Object) {
+	for o := range tx.Objects() {
+		if slices.ContainsFunc(o.Prims, func(p *prim.Prim) bool { return meshKeyOf(p) == key }) {
+			objects = append(objects, o)
+		}
 	}
+	return objects
+}
+
+// readShape counts a shape in held for as long as it lasts. One for which there is no room is a hull.
+func readShape(data []byte, key meshKey, held *atomic.Int64) *physics.Shape {
+	collision, err := mesh.ReadCollision(data)
 	if err != nil {
 		slog.Debug("a mesh collides as its box", "asset", key.asset, "error", err)
 		return nil
 	}
 	var shape *physics.Shape
-	if !key.hull {
+	switch size := trianglesIn(collision); {
+	case key.hull:
+	case size > (regionTriangles-held.Load())/meshShare:
+		slog.Warn("a mesh collides as its hull, since its region's meshes hold too many triangles", "asset", key.asset)
+	default:
 		if shape = physics.NewHulls(collision.Hulls); shape == nil {
 			shape = physics.NewSurface(collision.Triangles)
+		}
+		if shape != nil {
+			held.Add(size)
+			runtime.AddCleanup(shape, func(size int64) { held.Add(-size) }, size)
 		}
 	}
 	if shape == nil {
 		shape = physics.NewHulls([][]mgl32.Vec3{collision.Hull})
 	}
 	return shape
+}
+
+// trianglesIn counts convex pieces as the triangles that take as much memory.
+func trianglesIn(c mesh.Collision) (n int64) {
+	const pointsPerTriangle = 10
+	for _, hull := range c.Hulls {
+		n += 1 + int64(len(hull))/pointsPerTriangle
+	}
+	return cmp.Or(n, int64(len(c.Triangles))/3)
 }
 
 // awaitsFloor reports whether an avatar in the air is at a mesh that has yet to be read, and has
@@ -148,8 +201,7 @@ func (tx *Tx) awaitsFloor(a *Avatar) (waits bool) {
 		}
 		waits = true
 		for _, p := range o.Prims {
-			sculpt, _ := p.Extra.Sculpt()
-			if key := (meshKey{sculpt.Asset, p.PhysicsShape == prim.CollideAsHull}); m.waiting[key] != nil && len(m.queue) < 2*len(m.waiting)+meshBatch {
+			if key := meshKeyOf(p); m.waiting[key] != nil && len(m.queue) < 2*len(m.waiting)+meshBatch {
 				m.queue = append(m.queue, key)
 			}
 		}

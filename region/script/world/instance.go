@@ -29,11 +29,12 @@ type instance struct {
 	script         *script.Script // nil until it is compiled, and if it does not compile
 	early          []script.Event // posted while it is loading
 
-	loading, ended, toldOfPace, toldOfCrowding bool
+	loading, ended, toldOfPace, toldOfCrowding, toldOfFailure bool
 	// dirty means that the stored state is out of date, and listed that it is among the unsaved.
 	dirty, listed bool
-	afresh        bool // it was reset while it loaded
-	startedAt     int  // the tick
+	afresh        bool         // it was reset while it loaded
+	startedAt     int          // the tick
+	cause         region.Cause // of its coming
 	start         start
 	limiters      allowance.Table[*limit]
 	readings      [2]reading
@@ -49,40 +50,58 @@ type instance struct {
 
 // begin loads a script, and later starts it with the state that its item holds.
 func (s *Scripts) begin(p *prim.Prim, item *prim.Item, cause region.Cause) *instance {
-	in := &instance{Scripts: s, prim: p, itemID: item.ID, source: item.AssetID, loading: true, start: s.starting}
-	s.loaders++
+	in := &instance{Scripts: s, prim: p, itemID: item.ID, source: item.AssetID, cause: cause, start: s.starting}
 	s.services.Metrics.scripts.Inc()
-	stored, inherited, r := *item, legacyOf(p, item), s.tx.Region()
+	in.load(item)
+	return in
+}
+
+func (in *instance) load(item *prim.Item) {
+	s := in.Scripts
+	in.loading = true
+	s.loaders++
+	stored, inherited, r := *item, legacyOf(in.prim, item), s.tx.Region()
 	s.aside(func(ctx context.Context) func() {
 		program, err := s.services.program(ctx, r, stored.AssetID)
 		if err != nil {
-			return func() { in.failToLoad(err, cause) }
+			return func() { in.failToLoad(err) }
 		}
 		state, err := readState(&stored, program, inherited)
 		if state != nil {
 			state.vouched = s.services.vouch(ctx, state)
 		}
-		return func() { in.launch(program, state, err, cause) }
+		return func() { in.launch(program, state, err) }
 	})
-	return in
 }
 
-func (in *instance) failToLoad(err error, cause region.Cause) {
-	in.loading, in.early = false, nil
+// failToLoad has a source that could not be read tried again, and keeps the early events for then.
+func (in *instance) failToLoad(err error) {
+	in.loading = false
 	in.loaders--
+	if in.ended {
+		return
+	}
 	text, refused := agent.Explain(err)
 	if mistakes, ok := errors.AsType[compiler.Errors](err); ok {
-		text = "It does not compile: " + mistakes[0].Error()
-	} else if !refused {
+		text, in.early = "It does not compile: "+mistakes[0].Error(), nil
+	} else if in.unread.Fail(in, in.tx.Now()); !refused {
 		slog.Error("a script cannot be read", "asset", in.source, "error", err)
 	}
-	if !in.ended && cause == region.Rezzed && !in.item().Stopped {
+	if in.cause == region.Rezzed && !in.item().Stopped && !in.toldOfFailure {
+		in.toldOfFailure = true
 		in.Complain("The script cannot start. " + text)
 	}
 }
 
-func (in *instance) launch(program *vm.Program, state *saved, err error, cause region.Cause) {
+func (s *Scripts) loadUnread() {
+	for in := range s.unread.Due(s.now) {
+		in.load(in.item())
+	}
+}
+
+func (in *instance) launch(program *vm.Program, state *saved, err error) {
 	in.loaders--
+	in.unread.Forget(in)
 	if in.loading = false; in.ended {
 		return
 	}
@@ -95,7 +114,7 @@ func (in *instance) launch(program *vm.Program, state *saved, err error, cause r
 	in.startedAt, in.readings[0].at = in.ticks, in.engine.Now().Sub(in.began)
 	in.readings[1] = in.readings[0]
 	if state != nil && !in.afresh {
-		err = in.restore(state, cause)
+		err = in.restore(state, in.cause)
 	}
 	if err != nil {
 		in.Complain(fmt.Sprintf("The script starts afresh, because %v.", err))
@@ -107,7 +126,7 @@ func (in *instance) launch(program *vm.Program, state *saved, err error, cause r
 	for _, event := range in.early {
 		in.script.Post(event)
 	}
-	if in.early = nil; cause == region.Rezzed && !in.object().Attachment.Worn { // or loading would count its time in the inventory
+	if in.early = nil; in.cause == region.Rezzed && !in.object().Attachment.Worn { // or loading would count its time in the inventory
 		in.Ran()
 	}
 	in.showHandlers(in.prim)
@@ -118,6 +137,7 @@ func (in *instance) end() {
 	in.ended = true
 	in.services.Metrics.scripts.Dec()
 	delete(in.barred, in)
+	in.unread.Forget(in)
 	if in.script != nil {
 		in.script.Remove()
 		in.forget(true)

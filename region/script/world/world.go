@@ -79,6 +79,7 @@ type Scripts struct {
 	errands  errands
 	loaders  int   // scripts that have yet to start
 	starting start // for the scripts that are being added
+	unread   region.Retries[*instance]
 	unsaved  unsaved
 	barred   map[*instance]bool // from running where they are
 	limiters allowance.Table[ownerLimit]
@@ -145,6 +146,7 @@ func (s *Scripts) tick(step time.Duration) {
 	s.announceBirths()
 	s.passEarlyRequests()
 	s.admitBarred()
+	s.loadUnread()
 	s.offerStates()
 	s.readKeys()
 	s.runSweeps()

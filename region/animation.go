@@ -34,6 +34,10 @@ func (s *animations) setBase(id uuid.UUID) {
 		s.playing = make([]Animation, 1)
 	}
 	s.playing[0] = s.started(id, uuid.Nil)
+	// Viewers start the animation of standing themselves, and leave it to the gait to end.
+	if slices.ContainsFunc(s.playing[1:], func(other Animation) bool { return other.ID == id && other.Source == uuid.Nil }) {
+		s.stop(id)
+	}
 }
 
 func (s *animations) stop(id uuid.UUID) bool {
@@ -53,7 +57,11 @@ func (tx *Tx) StartAnimation(a *Avatar, id, source uuid.UUID) {
 	if !s.stop(id) && len(s.playing) > maxAnimations {
 		s.stop(s.playing[1].ID)
 	}
-	s.playing = append(s.playing, s.started(id, source))
+	if source == uuid.Nil && id == s.playing[0].ID {
+		s.setBase(id)
+	} else {
+		s.playing = append(s.playing, s.started(id, source))
+	}
 	tx.roster.change(a, AspectAnimations)
 }
 

@@ -170,3 +170,21 @@ func TestViewersCanFollowAnyWalk(t *testing.T) {
 		}
 	})
 }
+
+// A viewer ends Stop Avatar Animations by starting the animation of standing, and never stops it.
+func TestAViewersOwnStandEndsWithTheGait(t *testing.T) {
+	for _, meanwhile := range []region.Controls{0, region.ControlFly} {
+		w := newWalker(100, 100)
+		w.hold(meanwhile, time.Second)
+		before := w.Animations()[0].Sequence
+		w.Do(func(tx *region.Tx) { tx.StartAnimation(w.Avatar, region.Standing.Animation(), uuid.Nil) })
+		if all := w.Animations(); all[len(all)-1].ID != region.Standing.Animation() || all[len(all)-1].Sequence == before {
+			t.Errorf("standing has not begun again: %v", all)
+		}
+		w.hold(0, 5*time.Second)
+		w.hold(region.ControlForward, time.Second)
+		if all := w.Animations(); len(all) != 1 || all[0].ID != region.Walking.Animation() {
+			t.Errorf("a walker plays %v", all)
+		}
+	}
+}

@@ -70,6 +70,18 @@ func (s *Service) Give(ctx context.Context, from agent.Identity, to, id uuid.UUI
 	return store.Put(ctx, s.db, func(tx store.Tx) (Gift, error) { return Give(ctx, tx, from, to, id, isFolder) })
 }
 
+// Offered returns what someone names as a gift: an item, or all the items in and below a folder.
+func (s *Service) Offered(ctx context.Context, giver, id uuid.UUID, isFolder bool) ([]Item, error) {
+	if isFolder {
+		return store.GetAll(ctx, s.db, scanItem, subtree+`SELECT `+itemColumns+` FROM inventory_items WHERE folder_id IN (SELECT folder FROM tree)`, giver, id)
+	}
+	item, err := s.Source(ctx, giver, id)
+	if err != nil {
+		return nil, err
+	}
+	return []Item{item}, nil
+}
+
 // Open is Item.Open.
 func (s *Service) Open(ctx context.Context, item Item) ([]byte, error) {
 	if err := s.secure(ctx, item); err != nil {

@@ -198,13 +198,7 @@ func (s *Service) SecureGift(ctx context.Context, giver agent.Identity, id uuid.
 	if !giver.IsVisitor() {
 		return nil
 	}
-	items, err := store.Get(ctx, s.db, func(q store.Querier) ([]Item, error) {
-		if isFolder {
-			return store.All(ctx, q, scanItem, subtree+`SELECT `+itemColumns+` FROM inventory_items WHERE folder_id IN (SELECT folder FROM tree)`, giver.ID, id)
-		}
-		item, err := Read(q, giver.ID).Source(ctx, id)
-		return []Item{item}, err
-	})
+	items, err := s.Offered(ctx, giver.ID, id, isFolder)
 	for _, item := range items {
 		if err == nil {
 			err = s.secure(ctx, item)

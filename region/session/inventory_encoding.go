@@ -12,8 +12,12 @@ import (
 	"github.com/skerry-grid/skerry/lludp/msg"
 )
 
-// idsPerMessage keeps a list of ids within one datagram.
-const idsPerMessage = 64
+const (
+	// idsPerMessage keeps a list of ids within one datagram.
+	idsPerMessage = 64
+	// maxTold folders and items are described in one delivery.
+	maxTold = 255
+)
 
 // itemBlock is an item as the owner's viewer may know it. Viewers do not check the CRC.
 func itemBlock(i inventory.Item) msg.FetchInventoryReplyInventoryData {
@@ -118,7 +122,6 @@ func (s *Session) answerCopy(item inventory.Item, callbackID uint32, err error) 
 // SendInventory tells the viewer of new or changed folders, parents first, and items. Of a large
 // delivery it tells only the first folder, whose contents the viewer then fetches.
 func (s *Session) SendInventory(folders []inventory.Folder, items []inventory.Item) {
-	const maxTold = 255
 	if len(folders) > 0 && len(folders)+len(items) > maxTold {
 		folders, items = folders[:1], nil
 	}

@@ -3,12 +3,14 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/contain"
 	"github.com/skerry-grid/skerry/internal/inventory"
+	"github.com/skerry-grid/skerry/internal/permission"
 )
 
 // The dialogs of giving.
@@ -33,11 +35,13 @@ func (v Inventories) give(ctx context.Context, s *Session, m InstantMessage) err
 	}
 	isFolder, id := asset.Type(m.BinaryBucket[0]) == asset.Folder, uuid.UUID(m.BinaryBucket[1:])
 	m.FromAgentName = s.Agent.Name()
-	if err := v.Expect(ctx, s.Agent.ID, m); err != nil {
-		return err
+	var gift inventory.Gift
+	err := v.Expect(ctx, s.Agent.ID, m)
+	if err == nil {
+		gift, err = v.Service.Give(ctx, s.Agent.Identity, m.ToAgentID, id, isFolder)
 	}
-	gift, err := v.Service.Give(ctx, s.Agent.Identity, m.ToAgentID, id, isFolder)
 	if err != nil {
+		v.reshowGift(ctx, s, id, isFolder)
 		return err
 	}
 	s.SendItemsGone(gift.Gone...)
@@ -45,6 +49,14 @@ func (v Inventories) give(ctx context.Context, s *Session, m InstantMessage) err
 		s.Alert("They are not online. Your gift is in their inventory, and they will be told when they log in.")
 	}
 	return nil
+}
+
+// reshowGift follows a refusal. A viewer forgets what it cannot copy as soon as it offers it.
+func (v Inventories) reshowGift(ctx context.Context, s *Session, id uuid.UUID, isFolder bool) {
+	items, _ := v.Service.Offered(ctx, s.Agent.ID, id, isFolder) // the refusal is what the user is told
+	if items = slices.DeleteFunc(items, func(item inventory.Item) bool { return item.Allows(permission.Copy) }); len(items) > 0 {
+		s.SendInventory(nil, items[:min(len(items), maxTold)])
+	}
 }
 
 // A GiftNotice is news of a gift for its recipient, or of the answer for its giver.

@@ -50,12 +50,20 @@ func (b Objects) Route(r *Router) {
 }
 
 // reshow passes on the outcome of a request that may use up an item. A viewer forgets one that it
-// cannot copy as soon as it asks, so after a failure it is told of the item again.
+// cannot copy, or that is in the trash, as soon as it asks, so after a failure it is told of the item again.
 func (b Objects) reshow(ctx context.Context, s *Session, itemID uuid.UUID, failure error) error {
 	if failure != nil {
-		if item, err := b.Inventory.Source(ctx, s.Agent.ID, itemID); err == nil && !item.Allows(permission.Copy) {
-			s.SendInventory(nil, []inventory.Item{item})
-		}
+		_ = b.Inventory.View(ctx, s.Agent.ID, func(view inventory.View) error { // the failure is what the user is told
+			item, err := view.Item(ctx, itemID)
+			if err != nil {
+				return err
+			}
+			discarded, err := view.Discarded(ctx, item.ID, item.FolderID)
+			if discarded != uuid.Nil || !item.Allows(permission.Copy) {
+				s.SendInventory(nil, []inventory.Item{item})
+			}
+			return err
+		})
 	}
 	return failure
 }

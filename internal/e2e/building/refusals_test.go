@@ -211,3 +211,16 @@ func TestContentsAreBoundedInAnObjectAndInARegion(t *testing.T) {
 		isTold(bob, "200000 items")
 	})
 }
+
+// A viewer forgets an item in the trash as soon as it asks to rez it, even one that can be copied.
+func TestAnItemInTheTrashIsShownAgainIfItCannotBeRezzed(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		bob := g.Join("Bob Birch")
+		cube := prim.NewObject(bob.ID, prim.Box, site)
+		id := cube.ID()
+		place(g, cube)
+		item := bob.Derez(e2e.Delete, bob.Sees(id, nil)).ItemID
+		refused(bob, viewer.Rezzing(item, site), "build")
+		verify.Equal(t, "what is shown", e2e.Await[*msg.BulkUpdateInventory](bob, nil).ItemData[0].ItemID, item)
+	})
+}

@@ -230,3 +230,26 @@ func TestANotecardCarriesTwoVersionsOfOneItem(t *testing.T) {
 		}
 	})
 }
+
+// A viewer forgets what cannot be copied as soon as it offers it.
+func TestARefusedGiftIsShownToItsGiverAgain(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann, bob := owner{g.Join("Ann Ash")}, owner{g.Join("Bob Birch")}
+		only := ann.give(bob, asset.Notecard, ann.create(asset.Notecard, "only one", permission.Transfer).ItemID)
+		box := bob.folder(bob.system(inventory.Root), "box", inventory.Plain)
+		inner := bob.folder(box, "inner", inventory.Plain)
+		bob.move(only, inner)
+		bob.move(bob.create(asset.Notecard, "one of many", 0).ItemID, inner)
+		ann.Send(&msg.UpdateMuteListEntry{MuteData: msg.UpdateMuteListEntryMuteData{MuteID: bob.ID}})
+		ann.settle()
+		bob.settle()
+		viewer.Take[*msg.BulkUpdateInventory](bob.Viewer)
+		for kind, id := range map[asset.Type]uuid.UUID{asset.Notecard: only, asset.Folder: box} {
+			bob.offer(ann.ID, kind, id)
+			bob.Alerted("cannot be given things")
+			if shown := e2e.Await[*msg.BulkUpdateInventory](bob.User, nil).ItemData; len(shown) != 1 || shown[0].ItemID != only || shown[0].FolderID != inner {
+				t.Errorf("after a %v was refused, the viewer is shown %v", kind, shown)
+			}
+		}
+	})
+}

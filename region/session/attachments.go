@@ -20,11 +20,11 @@ func (b Objects) routeAttachments(r *Router) {
 		tx.UnpackAttachments(s.avatar, arrival.Attachments)
 	})
 	Aside(r, func(ctx context.Context, s *Session, m *msg.RezSingleAttachmentFromInv) error {
-		return b.Service.Wear(ctx, s.whereabouts(), s.Agent.ID, m.ObjectData.ItemID, m.ObjectData.AttachmentPt)
+		return b.wear(ctx, s, m.ObjectData.ItemID, m.ObjectData.AttachmentPt)
 	})
 	Aside(r, func(ctx context.Context, s *Session, m *msg.RezMultipleAttachmentsFromInv) error {
 		return each(m.ObjectData, func(wanted msg.RezMultipleAttachmentsFromInvObjectData) error {
-			return b.Service.Wear(ctx, s.whereabouts(), s.Agent.ID, wanted.ItemID, wanted.AttachmentPt)
+			return b.wear(ctx, s, wanted.ItemID, wanted.AttachmentPt)
 		})
 	})
 	Aside(r, func(ctx context.Context, s *Session, m *msg.DetachAttachmentIntoInv) error {
@@ -48,6 +48,21 @@ func (b Objects) routeAttachments(r *Router) {
 			return s.withPrim(ctx, id, func(primID uuid.UUID) error { return b.Service.Drop(ctx, s.Region(), s.Agent.ID, primID) })
 		})
 	})
+}
+
+// wear sends an item that is worn already again: the viewer has lost it, or is refreshing its attachments.
+func (b Objects) wear(ctx context.Context, s *Session, itemID uuid.UUID, point uint8) error {
+	s.Region().Post(func(tx *region.Tx) {
+		if s.avatar == nil || s.scene == nil {
+			return
+		}
+		for _, o := range tx.Attachments(s.avatar) {
+			if o.Attachment.Item == itemID && *s.scene.sight(o.Slot)&shown != 0 {
+				s.scene.show(nearLane, o, live)
+			}
+		}
+	})
+	return b.Service.Wear(ctx, s.whereabouts(), s.Agent.ID, itemID, point)
 }
 
 // whereabouts is the region that the avatar is in, which a request may have been overtaken by.

@@ -208,3 +208,24 @@ func TestAnArchiveHasWhatIsWornAsItIsNow(t *testing.T) {
 		verify.Equal(t, "the size", other.Login(other.Admin).Wear(hat, 2).Scale, larger)
 	})
 }
+
+// Refresh Attachments asks for what is worn, as does a viewer that has lost sight of it.
+func TestAnAttachmentThatIsAskedForAgainIsSentAgain(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann := g.Login(g.Admin)
+		root := ann.Build(site)
+		ann.Link(root, ann.Build(site.Add(mgl32.Vec3{0, 0, 1})))
+		item := ann.Derez(e2e.Take, root).ItemID
+		hat := ann.Wear(item, skull)
+		time.Sleep(time.Second)
+		viewer.Take[*msg.ObjectUpdate](ann.Viewer)
+		ann.Send(&msg.RezMultipleAttachmentsFromInv{ObjectData: []msg.RezMultipleAttachmentsFromInvObjectData{{ItemID: item, AttachmentPt: skull | 0x80}}})
+		time.Sleep(time.Second)
+		sent := 0
+		for _, update := range viewer.Take[*msg.ObjectUpdate](ann.Viewer) {
+			sent += len(update.ObjectData)
+		}
+		verify.Equal(t, "prims sent", sent, 2)
+		verify.Equal(t, "the one that is worn", wearing(ann, ann, mgl32.Vec3{}).ID, hat.ID)
+	})
+}

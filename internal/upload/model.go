@@ -135,7 +135,7 @@ func (m model) part(instance llsd.Map) (*prim.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := prim.NewObject(m.object.Permissions.OwnerID, prim.Box, position)
+	o := prim.NewObject(m.object.Permissions.OwnerID, shapeWith(len(instance.Array("face_list"))), position)
 	o.Rotation = prim.Unit(mgl32.Quat{V: rotation.Vector(), W: rotation.Float(3)})
 	p := o.Root()
 	p.Scale, p.Permissions, p.CreatedAt, p.PhysicsShape = prim.ClampScale(scale), m.object.Permissions, time.Now().Unix(), prim.CollideAsHull
@@ -150,6 +150,29 @@ func (m model) part(instance llsd.Map) (*prim.Object, error) {
 	}
 	p.Extra, err = p.Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: shape, Type: prim.SculptMesh}.Bytes())
 	return o, err
+}
+
+// shapeWith returns a shape that has a number of faces. Viewers read only that many of a mesh's textures
+// if it has yet to load, and scripts count its faces by its shape, given a triangular hole.
+func shapeWith(faces int) prim.Shape {
+	const circle, square, triangle, triangularHole, ring = 0, 1, 3, 0x30, 0x20
+	s := prim.Box
+	switch faces {
+	case 1, 2:
+		s.ProfileCurve, s.PathCurve, s.PathScaleY = circle, ring, 150
+	case 3, 4:
+		s.ProfileCurve = circle
+	case 5:
+		s.ProfileCurve = triangle
+	case 6, 7:
+		s.ProfileCurve = square
+	default: // a cut adds two, for the most that a mesh has
+		s.ProfileBegin = 5_000
+	}
+	if s.ProfileCurve |= triangularHole; faces == 2 || faces == 4 || faces == 7 {
+		s.ProfileHollow = 25_000
+	}
+	return s
 }
 
 func (m model) faces(list llsd.Array) (_ prim.TextureEntry, err error) {

@@ -96,10 +96,12 @@ func solidOf(p *prim.Prim) solid {
 	const circleProfile, halfCircleProfile, linePath = 0, 5, 0x10
 	d := solid{radii: p.Scale.Mul(0.5), bounds: p.Bounds(), colour: foliage.Vec4(1)}
 	d.centre, d.rotation = p.Pose()
+	sculpt, _ := p.Extra.Sculpt()
 	switch profile := p.Shape.ProfileCurve & 15; {
 	case p.Shape.IsPlant():
 		d.form, d.centre[2] = ball, d.centre[2]+d.radii[2] // a tree stands on its position
 		return d
+	case sculpt.IsMesh(): // its shape only counts its faces
 	case profile == halfCircleProfile:
 		d.form = ball
 	case profile == circleProfile && p.Shape.PathCurve == linePath:

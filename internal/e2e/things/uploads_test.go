@@ -15,6 +15,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/llsd"
+	"github.com/skerry-grid/skerry/internal/mesh"
 	"github.com/skerry-grid/skerry/internal/mesh/meshtest"
 	"github.com/skerry-grid/skerry/internal/permission"
 	"github.com/skerry-grid/skerry/internal/store"
@@ -147,4 +148,29 @@ func TestAModelBecomesAnObject(t *testing.T) {
 	verify.Equal(ann.T, "the face", fmt.Sprint(face.Texture, face.Color), fmt.Sprint(shown.AssetID, [4]uint8{255, 0, 0, 255}))
 	sculpt, _ := top.Extra.Sculpt()
 	verify.Equal(ann.T, "the mesh", bytes.Equal(verify.Must(ann.Asset(ann.Ctx(), "mesh", sculpt.Asset))(ann.T), ramp), true)
+}
+
+// A viewer reads as many faces of a texture entry as the prim's shape has, before it has the mesh.
+func TestAModelsPartsHaveShapesWithAsManyFacesAsTheirMeshes(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		ann := owner{g.Login(g.Admin)}
+		var parts, faces []llsd.Value
+		for count := range mesh.MaxFaces {
+			faces = append(faces, llsd.Map{})
+			parts = append(parts, instance("part", float32(count), faces...))
+		}
+		resources := model(meshtest.Ramp(), nil, parts...)
+		done := verify.Must(ann.Upload(ann.Ctx(), "NewFileAgentInventory", feeRequest("Ramps", resources), llsd.AppendXML(nil, resources)))(t)
+		script := ann.create(asset.Script, "count", 0).ItemID
+		verify.Must(ann.Upload(ann.Ctx(), "UpdateScriptAgent", llsd.Map{"item_id": llsd.UUID(script)}, []byte(`default { state_entry() {
+			string all; integer link;
+			for (link = 1; link <= 8; link++) all += (string)llGetLinkNumberOfSides(link);
+			llOwnerSay("faces " + all);
+		} }`)))(t)
+		root := ann.Rez(done.UUID("new_inventory_item"), mgl32.Vec3{130, 130, 30})
+		ann.Send(&msg.RezScript{
+			UpdateBlock: msg.RezScriptUpdateBlock{ObjectLocalID: root.ID, Enabled: true}, InventoryBlock: msg.RezScriptInventoryBlock{ItemID: script},
+		})
+		verify.Equal(t, "the count", e2e.Await[*msg.ChatFromSimulator](ann.User, nil).ChatData.Message, "faces 12345678")
+	})
 }

@@ -44,6 +44,19 @@ func TestAGiftThatIsKnownOnlyByItsFlagStaysClosed(t *testing.T) {
 	verify.Equal(t, "the maker's is", s.mayReadScriptIn(s.admin, "own"), true)
 }
 
+// A viewer sets the flag of a gift on any object whose next owner's rights it edits, and OpenSimulator
+// stores that if the object lies in a prim.
+func TestAMakerKeepsTheirScriptInAnObjectWhoseRightsTheyEdited(t *testing.T) {
+	s := newSite(t)
+	for name, scripter := range map[string]uuid.UUID{"own": s.admin.ID, "another's": uuid.New()} {
+		o := s.product(s.admin.ID)
+		o.Root().Contents[0].Permissions.CreatorID = scripter
+		rights, _ := o.Whole().Seal()
+		s.admin.Add(asset.Object, prim.WriteXML(o), func(i *inventory.Item) { i.Name, i.Flags, i.Permissions = name, 0x100100, rights })
+		verify.Equal(t, "the script is open if it is "+name, s.mayReadScriptIn(s.admin, name), name == "own")
+	}
+}
+
 // written is a number in the file of the item of that name.
 func written(packed []byte, name, field string) uint64 {
 	item, number := regexp.MustCompile(`/`+name+`__.*\.xml$`), regexp.MustCompile(`<`+field+`>(\d+)`)

@@ -46,14 +46,14 @@ func (m *Masks) narrow(by Masks, except Mask) {
 // never changes, so what happened to the item meanwhile (gifts, edits of its masks) is applied here.
 func (w Whole) Unfold(item Set) {
 	if w.ChangedHands(item) {
-		w.UnfoldGift(item)
+		w.UnfoldGift(item, w.Contents)
 	} else {
 		w.follow(item)
 	}
 }
 
-// UnfoldGift is Unfold for an item that is known to have changed hands.
-func (w Whole) UnfoldGift(item Set) {
+// UnfoldGift is Unfold for an item that is known to have changed hands, with these of the contents.
+func (w Whole) UnfoldGift(item Set, contents []*Set) {
 	// A right that the item lacks, though every part would have passed it on, was withheld
 	// by an owner on the way.
 	withheld := w.Fold().passed() &^ item.Base
@@ -61,7 +61,7 @@ func (w Whole) UnfoldGift(item Set) {
 		*prim = prim.handedTo(item.OwnerID, (prim.passed()|prim.Base&item.Base)&^withheld)
 		prim.LastOwnerID = item.LastOwnerID
 	}
-	for _, inside := range w.Contents {
+	for _, inside := range contents {
 		*inside = inside.handedTo(item.OwnerID, inside.passed())
 	}
 	w.follow(item)

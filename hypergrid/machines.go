@@ -43,8 +43,8 @@ type reception struct {
 type (
 	folderQuery struct{ Visitor, Folder uuid.UUID }
 	leaving     struct {
-		Agent      uuid.UUID
-		WentAbroad bool
+		Agent, Session uuid.UUID
+		WentAbroad     bool
 	}
 	notice struct {
 		Agent uuid.UUID

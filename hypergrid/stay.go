@@ -216,19 +216,20 @@ func (st *stay) Settled() {
 }
 
 // Left ends the stay of someone whose login has left the grid, if they came from another.
-func (s *Service) Left(who agent.Identity, wentAbroad bool) {
+func (s *Service) Left(who agent.Session, wentAbroad bool) {
+	l := leaving{who.ID, who.SessionID, wentAbroad}
 	if who.IsVisitor() {
 		ctx, cancel := context.WithTimeout(s.life, stepNotice.limit)
 		defer cancel()
-		s.machines.leave.ask(ctx, leaving{who.ID, wentAbroad})
-	} else if st := s.stays.of(who.ID); st != nil {
-		st.end(wentAbroad)
+		s.machines.leave.ask(ctx, l)
+	} else {
+		s.leaveHere(s.life, l)
 	}
 }
 
 func (s *Service) leaveHere(_ context.Context, l leaving) (_, found bool) {
 	st := s.stays.of(l.Agent)
-	return true, st != nil && st.end(l.WentAbroad)
+	return true, st != nil && st.who.SessionID == l.Session && st.end(l.WentAbroad)
 }
 
 // end sends home what is still to go, and reports false if the stay has ended before. A visitor who

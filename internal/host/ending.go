@@ -60,7 +60,7 @@ func (g *guest) leave(how exit, reason string) {
 		if err := contain.Call(func() error { return g.recordExit(last, wornIn) }); err != nil {
 			slog.Error("a logout could not be stored", "agent", g.client.Agent.ID, "error", err)
 		}
-		contain.Do(func() { g.host.config.Border.Left(g.client.Agent.Identity, how == wentAbroad) })
+		contain.Do(func() { g.host.config.Border.Left(g.client.Agent, how == wentAbroad) })
 	}
 	g.host.mu.Lock()
 	delete(g.host.guests, g.client.Agent.ID)

@@ -53,9 +53,9 @@ func (b border) Admit(ctx context.Context, who agent.Identity, region uuid.UUID)
 	return b.s.hypergrid.Admit(ctx, who, region)
 }
 
-func (b border) Left(who agent.Identity, wentAbroad bool) {
+func (b border) Left(who agent.Session, wentAbroad bool) {
 	b.s.hypergrid.Left(who, wentAbroad)
-	b.s.friends.Left(who, wentAbroad)
+	b.s.friends.Left(who.Identity, wentAbroad)
 }
 
 func (s *Server) outfit(ctx context.Context, resident uuid.UUID) (outfit hypergrid.Outfit, err error) {

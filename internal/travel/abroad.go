@@ -24,7 +24,7 @@ type Border interface {
 	// Admit may refuse someone a region.
 	Admit(ctx context.Context, who agent.Identity, region uuid.UUID) error
 	// Left says that a login is no longer on this grid.
-	Left(who agent.Identity, wentAbroad bool)
+	Left(who agent.Session, wentAbroad bool)
 }
 
 // An Escort sees in one login that comes from another grid.

@@ -26,7 +26,7 @@ import (
 )
 
 const (
-	errClosing  = agent.Refusal("The grid is shutting down.")
+	errClosing  = agent.Refusal("The server of that region is shutting down.")
 	errArriving = agent.Refusal("You are arriving already.")
 
 	replaced = "You have logged in from somewhere else."

@@ -126,7 +126,11 @@ func (s *Server) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	defer s.impatience()()
-	err := s.Host.Close(ctx, "The grid is shutting down.")
+	reason := "The grid is shutting down."
+	if !s.cluster.Alone() {
+		reason = "The server of this region is shutting down."
+	}
+	err := s.Host.Close(ctx, reason)
 	s.hypergrid.Close(ctx)
 	s.endLife()
 	err = errors.Join(err, stopHTTP(s.web), s.monitor.Close())

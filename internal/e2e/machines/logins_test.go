@@ -54,3 +54,15 @@ func TestAnAvatarWhoseLoginHasBeenReplacedIsLoggedOut(t *testing.T) {
 	verify.Equal(t, "where the later login is", verify.Sure(m.Grid.Grid.Presence.Of(t.Context(), ann.ID)).Region, g.far.ID)
 	bo.Loses(ann.ID)
 }
+
+func TestAMachineThatStopsDoesNotSpeakForTheGrid(t *testing.T) {
+	t.Parallel()
+	g := start(t, 2)
+	m := g.machines[1]
+	holdOn(t, m, g.home)
+	ann := m.Login(m.Admin)
+	m.Stop()
+	e2e.Eventually(t, "she is logged out", func() bool { return ann.Err() != nil })
+	reason, _ := errors.AsType[viewer.Kicked](ann.Err())
+	verify.Equal(t, "what she is told", reason, "The server of this region is shutting down.")
+}

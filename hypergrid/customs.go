@@ -11,6 +11,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/asset/format"
+	"github.com/skerry-grid/skerry/internal/building"
 	"github.com/skerry-grid/skerry/internal/dependency"
 	"github.com/skerry-grid/skerry/internal/inventory"
 	"github.com/skerry-grid/skerry/internal/permission"
@@ -32,6 +33,7 @@ type customs struct {
 	people  account.Lookup
 	// opened has the verdicts on objects' insides, or a hundred boxes in each of eight would take for ever.
 	opened map[opening]bool
+	rights map[uuid.UUID]permission.Whole // in objects' assets, each of which any number of items may name
 }
 
 type opening struct {
@@ -40,7 +42,7 @@ type opening struct {
 }
 
 func (s *Service) customs(q store.Querier, owner uuid.UUID) customs {
-	return customs{s, q, owner, account.NewLookup(q), map[opening]bool{}}
+	return customs{s, q, owner, account.NewLookup(q), map[opening]bool{}, map[uuid.UUID]permission.Whole{}}
 }
 
 func (s *Service) withCustoms(ctx context.Context, owner uuid.UUID, work func(customs) error) error {
@@ -130,6 +132,21 @@ func (c customs) follow(ctx context.Context, q store.Querier, need dependency.Ne
 		}
 	}
 	return true, more, nil
+}
+
+// flagged returns an item as another grid needs it to rez it.
+func (c customs) flagged(ctx context.Context, item inventory.Item) (_ inventory.Item, err error) {
+	if item.AssetType != asset.Object {
+		return item, nil
+	}
+	whole, known := c.rights[item.AssetID]
+	if !known {
+		if whole, err = building.RightsIn(ctx, c.q, item.AssetID); err != nil {
+			return item, err
+		}
+		c.rights[item.AssetID] = whole
+	}
+	return building.Flagged(item, whole), nil
 }
 
 // creatorData is empty for someone unknown.

@@ -101,6 +101,9 @@ func (s *Service) wrap(ctx context.Context, offer inventory.Offer) (gift invento
 			} else if !passes {
 				return errors.Join(agent.Refusal("Its maker has not allowed it to be exported."), errStays)
 			}
+			if item, err = c.flagged(ctx, item); err != nil {
+				return err
+			}
 			gift.Items, creators = append(gift.Items, item), append(creators, creator)
 		}
 		return nil

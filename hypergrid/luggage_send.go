@@ -96,9 +96,13 @@ func (l *luggage) sendFolder(ctx context.Context, folder inventory.Folder) error
 func (l *luggage) sendItem(ctx, patience context.Context, item inventory.Item, root inventory.Folder) error {
 	var passes bool
 	var creator string
+	var atHome inventory.Item
 	if err := l.service.withCustoms(patience, l.owner.ID, func(c customs) (err error) {
 		if passes, err = c.passes(ctx, item); err == nil {
 			creator, err = c.creatorData(ctx, item.Permissions.CreatorID)
+		}
+		if err == nil {
+			atHome, err = c.flagged(ctx, item)
 		}
 		return err
 	}); err != nil {
@@ -114,7 +118,7 @@ func (l *luggage) sendItem(ctx, patience context.Context, item inventory.Item, r
 	if known {
 		method = "UPDATEITEM"
 	}
-	atHome, err := item, error(nil)
+	var err error
 	if item.HasAsset() {
 		if atHome.AssetID, err = l.courier.idAtHome(ctx, item.AssetID); err == nil && atHome.AssetID == item.AssetID && passes {
 			err = l.courier.push(patience, item)

@@ -160,6 +160,7 @@ func (s suitcase) readItem(ctx context.Context, form url.Values) ([]wire.Node, e
 	return []wire.Node{wire.List("item", records[0].Children...)}, err
 }
 
+// readItems is how OpenSimulator gets an item that it is to rez. A listing is spared the reading of its assets.
 func (s suitcase) readItems(ctx context.Context, form url.Values) ([]wire.Node, error) {
 	ids, err := namedIDs(form["ITEMS"])
 	if err != nil {
@@ -168,6 +169,11 @@ func (s suitcase) readItems(ctx context.Context, form url.Values) ([]wire.Node, 
 	items, err := s.items(ctx, ids)
 	if err != nil {
 		return nil, err
+	}
+	for i, item := range items {
+		if items[i], err = s.flagged(ctx, item); err != nil {
+			return nil, err
+		}
 	}
 	return s.itemRecords(ctx, items)
 }

@@ -133,18 +133,20 @@ func (s *inventorySave) item(ctx context.Context, path string, item inventory.It
 	if err != nil {
 		return err
 	}
-	file := fileOf(item)
-	file.CreatorData = s.creatorData(creator)
 	switch {
 	case s.active[item.ID]:
-		file.Flags |= activeGesture
+		item.Flags |= activeGesture
 	case item.AssetType == asset.Gesture:
-		file.Flags &^= activeGesture
+		item.Flags &^= activeGesture
 	case item.AssetType == asset.Object:
-		if err := file.flagObject(ctx, s.q, item); err != nil {
+		whole, err := building.RightsIn(ctx, s.q, item.AssetID)
+		if err != nil {
 			return err
 		}
+		item = building.Flagged(item, whole)
 	}
+	file := fileOf(item)
+	file.CreatorData = s.creatorData(creator)
 	addDocument(s.packer, path+nodeName(item.Name, item.ID)+".xml", file)
 	if s.report.Items++; item.HasAsset() {
 		s.needs.add(dependency.Need{ID: item.AssetID, Held: true})

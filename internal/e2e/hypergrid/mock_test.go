@@ -60,6 +60,7 @@ type mock struct {
 	keys        map[string]string // of its own residents, by session
 	assets      map[string]string // documents
 	items       []url.Values
+	updated     []url.Values
 	suitcase    uuid.UUID
 	avatars     map[string]bool // by id, whether each is in its region
 	recalls     []string        // the sessions that it was told to drop
@@ -269,6 +270,9 @@ func (m *mock) inventoryAnswer(form url.Values) string {
 			m.suitcase, items.String())
 	case "ADDITEM":
 		m.items = append(m.items, form)
+		return "<RESULT>True</RESULT>"
+	case "UPDATEITEM":
+		m.updated = append(m.updated, form)
 		return "<RESULT>True</RESULT>"
 	case "GETFOLDERFORTYPE":
 		return ""

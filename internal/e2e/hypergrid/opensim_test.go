@@ -69,8 +69,10 @@ func TestOpenSimulatorsResidentGoesFromSkerryToSkerry(t *testing.T) {
 	olga.GoTo(e2e.AddressOf(second))
 	olga.GoTo(e2e.AddressOf(third))
 	olga.showsOff(k, local, e2e.GridURL(address))
+	const calls = `skerry_hypergrid_step_seconds_count{result="done",step="call"`
+	before := third.Metric(calls)
 	olga.Must(olga.Logout(olga.Ctx()))
-	neighbour.Eventually("her home is told", func() bool { return third.Metric(`skerry_hypergrid_step_seconds_count{result="done",step="call"`) == 1 })
+	neighbour.Eventually("her home is told", func() bool { return third.Metric(calls) > before })
 }
 
 func TestLoggingInStraightToOpenSimulator(t *testing.T) {

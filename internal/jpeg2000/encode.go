@@ -1,5 +1,5 @@
 // Package jpeg2000 does the two things with viewers' image format that the server needs: it writes a
-// square picture, and reads the coarsest level of a texture. It follows ITU-T T.800.
+// square picture, and reads a texture up to some level of detail. It follows ITU-T T.800.
 package jpeg2000
 
 import (
@@ -29,7 +29,10 @@ const (
 )
 
 // The orders of packets in which the coarsest level comes first.
-const byLayer, byLevelThenLayer, byLevelThenComponent = 0, 1, 2
+const byLayer, byLevelThenLayer, byLevelThenPlace = 0, 1, 2
+
+// eightBits describes a component that has a byte for each pixel.
+var eightBits = []byte{7, 1, 1}
 
 type plane struct {
 	side   int
@@ -84,7 +87,7 @@ func wrap(packets []byte, side uint32, components int) []byte {
 	for _, n := range []uint32{side, side, 0, 0, side, side, 0, 0} { // the picture and its one tile
 		size = be.AppendUint32(size, n)
 	}
-	segment(markSize, append(append(size, 0, byte(components)), bytes.Repeat([]byte{7, 1, 1}, components)...)...) // each of eight bits
+	segment(markSize, append(append(size, 0, byte(components)), bytes.Repeat(eightBits, components)...)...)
 	const precincts, colourTransform, blockShift, reversible, precinct = 1, 1, 4, 1, 0x77
 	segment(markCoding, precincts, byLevelThenLayer, 0, 1, colourTransform, levels, blockShift, blockShift, 0, reversible,
 		precinct, precinct, precinct, precinct, precinct, precinct)

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/skerry-grid/skerry/internal/content"
+	"github.com/skerry-grid/skerry/internal/verify"
 )
 
 func paint(side int, colour func(x, y int) color.RGBA) *image.RGBA {
@@ -102,7 +103,7 @@ func TestThumbnailsAreOpenJPEGsCoarsestLevel(t *testing.T) {
 		"":                             "-r 5",
 		"-I -r 200,50,10 -p RLCP":      "-r 5",
 		"-I -r 400,50 -p RPCL -n 3":    "-r 2",
-		"-I -r 200,50,10 -p LRCP":      "-r 5 -l 1",
+		"-I -r 200,50,10 -p LRCP":      "-r 5",
 		"-mct 0 -SOP -EPH -n 4":        "-r 3",
 		"-r 900,20,1 -p RLCP -b 32,32": "-r 5",
 	} {
@@ -111,10 +112,55 @@ func TestThumbnailsAreOpenJPEGsCoarsestLevel(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", options, err)
 		}
-		if d := difference(thumbnail, decodeWithOpenJPEG(t, stream, decoding)); d > 2 { // they guess differently at bits that were not sent
+		if d := difference(thumbnail, decodeWithOpenJPEG(t, stream, decoding)); d > 0.1 {
 			t.Errorf("%q is off by %.2f", options, d)
 		}
 	}
+}
+
+func TestTexturesAreDecodedAsOpenJPEGDoes(t *testing.T) {
+	for _, size := range []image.Point{{128, 128}, {32, 256}, {75, 41}} {
+		var source bytes.Buffer
+		verify.OK(t, png.Encode(&source, pictures()["noise"].SubImage(image.Rectangle{Max: size})))
+		for options, tolerance := range map[string]float64{
+			"":                                    0,
+			"-n 1 -mct 0":                         0,
+			"-r 40,10,1 -p LRCP -b 4,8":           0,
+			"-r 9,1 -p RLCP -c [32,16] -SOP -EPH": 0,
+			"-r 9,1 -p RPCL -c [64,64] -TP R":     0,
+			"-I":                                  0.1,
+			"-I -r 50,10,3 -p LRCP -b 16,16":      0.1,
+		} {
+			stream := openJPEG(t, "opj_compress", "in.png", "out.j2k", source.Bytes(), "-n 4 "+options)
+			reductions := map[string]int{"": size.X * size.Y, "-r 1": size.X*size.Y - 1}
+			if strings.Contains(options, "-n 1") {
+				delete(reductions, "-r 1")
+			}
+			for decoding, pixels := range reductions {
+				if d := difference(verify.Must(Decode(stream, pixels))(t), decodeWithOpenJPEG(t, stream, decoding)); d > tolerance {
+					t.Errorf("%v by %q, read with %q, is off by %.2f", size, options, decoding, d)
+				}
+			}
+		}
+	}
+}
+
+func TestWhatIsEncodedIsDecoded(t *testing.T) {
+	for name, picture := range pictures() {
+		if d := difference(verify.Must(Decode(Encode(picture), MaxSide*MaxSide))(t), picture); d > 1.5 {
+			t.Errorf("%s is off by %.2f", name, d)
+		}
+	}
+}
+
+func TestATextureThatIsCutShortGivesWhatItHas(t *testing.T) {
+	picture := pictures()["slopes"]
+	stream := Encode(picture)
+	if d := difference(verify.Must(Decode(stream[:len(stream)/2], 256*256))(t), picture); d > 3 {
+		t.Errorf("half of it is off by %.2f", d)
+	}
+	_, err := Decode(stream[:110], 256*256)
+	verify.Equal(t, "the answer to little more than headers", err, ErrUnreadable)
 }
 
 func TestAPlainPictureKeepsItsColour(t *testing.T) {
@@ -125,8 +171,8 @@ func TestAPlainPictureKeepsItsColour(t *testing.T) {
 	}
 }
 
-func FuzzThumbnail(f *testing.F) {
-	f.Add(Encode(pictures()["slopes"])[:400])
+func FuzzDecode(f *testing.F) {
+	f.Add(Encode(pictures()["small"]))
 	for _, a := range content.Assets() {
 		if a.ID == content.Plywood {
 			f.Add(a.Data[:600])
@@ -135,6 +181,9 @@ func FuzzThumbnail(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		if thumbnail, err := Thumbnail(stream); err == nil && len(thumbnail.Pix) > 4*blockSide*blockSide {
 			t.Errorf("a thumbnail of %v", thumbnail.Rect)
+		}
+		if picture, err := Decode(stream, 32*32); err == nil && len(picture.Pix) > 4*32*32 {
+			t.Errorf("a picture of %v", picture.Rect)
 		}
 	})
 }

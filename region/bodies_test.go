@@ -73,6 +73,26 @@ func TestAvatarWaitsForTheMeshUnderIt(t *testing.T) {
 	wantAt(t, "the avatar on the box of a lost mesh", a.Position(), overMeadow(100, 100, 51.4), 0.02)
 }
 
+func TestAnAvatarStandsOnASculptsSurface(t *testing.T) {
+	const plane = 3
+	r := regiontest.Region{Region: region.New(region.Config{
+		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
+		Meshes: func(context.Context, uuid.UUID) ([]byte, error) { return meshtest.SculptedRamp(), nil },
+	})}
+	crate(r, overMeadow(100, 100, 50), mgl32.Vec3{20, 20, 4}, func(o *prim.Object) {
+		o.Root().Extra, _ = o.Root().Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: uuid.New(), Type: plane}.Bytes())
+	})
+	for east, height := range map[float32]float32{92: 48.4, 108: 51.6} { // at corners, which a ball would not reach
+		a := r.Enter(uuid.New(), east, 108)
+		r.Do(func(tx *region.Tx) { tx.Put(a, overMeadow(east, 108, 53), mgl32.Vec3{}) })
+		r.Step()
+		for deadline := time.Now().Add(time.Minute); a.Floor() == physics.NoFloor && time.Now().Before(deadline); {
+			r.Step()
+		}
+		wantAt(t, "the avatar on a ramp", a.Position(), overMeadow(east, 108, height+0.9), 0.15)
+	}
+}
+
 func TestFallIsToldInAFewUpdatesAndRestInNone(t *testing.T) {
 	r := regiontest.New()
 	o := crate(r, overMeadow(100, 100, 40), metreCube, flagged(prim.Physical))

@@ -25,7 +25,8 @@ func (tx *Tx) partsOf(o *prim.Object) (parts []physics.Part, waiting bool) {
 			continue
 		}
 		part := partOf(p)
-		if sculpt, sculpted := p.Extra.Sculpt(); sculpted && sculpt.IsMesh() {
+		// Most sculpts are phantom plants, whose shapes would take memory and stop nothing.
+		if sculpt, sculpted := p.Extra.Sculpt(); sculpted && (sculpt.IsMesh() || solidityOf(o) != physics.Phantom) {
 			var ready bool
 			if part.Mesh, ready = tx.meshShape(o, meshKeyOf(p)); !ready {
 				waiting = true
@@ -38,7 +39,7 @@ func (tx *Tx) partsOf(o *prim.Object) (parts []physics.Part, waiting bool) {
 	return parts, waiting
 }
 
-// partOf gives a mesh the shape of its box, and a sculpt that of a ball stretched to its size.
+// partOf gives a mesh the shape of its box, and a sculpt that of a ball stretched to its size, for want of their own.
 func partOf(p *prim.Prim) physics.Part {
 	d := p.Details()
 	part := physics.Part{

@@ -26,15 +26,22 @@ const (
 	regionTriangles, meshShare = 1 << 22, 8
 )
 
-// A MeshSource returns the bytes of a mesh asset. It is called off the region's goroutine.
+// A MeshSource returns the bytes of a mesh, or of a sculpt's texture. It is called off the region's goroutine.
 type MeshSource func(ctx context.Context, id uuid.UUID) ([]byte, error)
 
 type meshKey struct {
-	asset uuid.UUID
-	hull  bool
+	prim.Sculpt
+	hull bool
 }
 
-// meshes reads physics shapes in the background, one batch at a time.
+func (k meshKey) read(data []byte) (mesh.Collision, error) {
+	if k.IsMesh() {
+		return mesh.ReadCollision(data)
+	}
+	return mesh.ReadSculpt(data, k.Type)
+}
+
+// meshes reads the physics shapes of meshes and sculpts in the background, one batch at a time.
 type meshes struct {
 	source MeshSource
 	// shapes last as long as some body uses them. A nil pointer marks a mesh that cannot be used.
@@ -101,7 +108,7 @@ func (tx *Tx) readMeshes() {
 		for i, key := range batch {
 			contain.Do(func() {
 				var data []byte
-				if data, failures[i] = source(context.Background(), key.asset); failures[i] == nil {
+				if data, failures[i] = source(context.Background(), key.Asset); failures[i] == nil {
 					shapes[i] = readShape(data, key, triangles)
 				}
 			})
@@ -117,7 +124,7 @@ func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape, failures []err
 	m := &tx.bodies.meshes
 	for i, key := range keys {
 		if failures[i] != nil {
-			slog.Debug("a mesh collides as its box until it can be read", "asset", key.asset, "error", failures[i])
+			slog.Debug("a mesh collides as its box until it can be read", "asset", key.Asset, "error", failures[i])
 			m.unread.Fail(key, tx.now)
 		} else if m.unread.Forget(key) {
 			m.waiting[key] = tx.objectsWith(key)
@@ -140,7 +147,10 @@ func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape, failures []err
 
 func meshKeyOf(p *prim.Prim) meshKey {
 	sculpt, _ := p.Extra.Sculpt()
-	return meshKey{sculpt.Asset, p.PhysicsShape == prim.CollideAsHull}
+	if sculpt.IsMesh() {
+		sculpt.Type = prim.SculptMesh // its other bits make no difference
+	}
+	return meshKey{sculpt, p.PhysicsShape == prim.CollideAsHull}
 }
 
 func (tx *Tx) objectsWith(key meshKey) (objects []*prim.Object) {
@@ -154,16 +164,16 @@ func (tx *Tx) objectsWith(key meshKey) (objects []*prim.Object) {
 
 // readShape counts a shape in held for as long as it lasts. One for which there is no room is a hull.
 func readShape(data []byte, key meshKey, held *atomic.Int64) *physics.Shape {
-	collision, err := mesh.ReadCollision(data)
+	collision, err := key.read(data)
 	if err != nil {
-		slog.Debug("a mesh collides as its box", "asset", key.asset, "error", err)
+		slog.Debug("a mesh collides as its box, or a sculpt as a ball", "asset", key.Asset, "error", err)
 		return nil
 	}
 	var shape *physics.Shape
 	switch size := trianglesIn(collision); {
 	case key.hull:
 	case size > (regionTriangles-held.Load())/meshShare:
-		slog.Warn("a mesh collides as its hull, since its region's meshes hold too many triangles", "asset", key.asset)
+		slog.Warn("a mesh collides as its hull, since its region's meshes hold too many triangles", "asset", key.Asset)
 	default:
 		if shape = physics.NewHulls(collision.Hulls); shape == nil {
 			shape = physics.NewSurface(collision.Triangles)

@@ -12,6 +12,7 @@ import (
 	"github.com/skerry-grid/skerry/internal/llsd"
 	"github.com/skerry-grid/skerry/internal/mesh/meshtest"
 	"github.com/skerry-grid/skerry/region/physics"
+	"github.com/skerry-grid/skerry/region/prim"
 )
 
 func TestAMeshTakesOnlyItsShareOfTheRoomThatIsLeftAndGivesItBack(t *testing.T) {
@@ -22,7 +23,7 @@ func TestAMeshTakesOnlyItsShareOfTheRoomThatIsLeftAndGivesItBack(t *testing.T) {
 		faces := llsd.Array{meshtest.Face(slices.Repeat(corners, triangles)...)}
 		data := meshtest.Asset(llsd.Map{"high_lod": faces, "physics_mesh": faces})
 		before := held.Load()
-		shape := readShape(data, meshKey{}, &held)
+		shape := readShape(data, meshKey{Sculpt: prim.Sculpt{Type: prim.SculptMesh}}, &held)
 		if took := held.Load() - before; shape == nil || took != want {
 			t.Errorf("%d triangles took room for %d, want %d", triangles, took, want)
 		}

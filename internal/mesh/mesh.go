@@ -1,5 +1,5 @@
 // Package mesh reads mesh assets: a binary LLSD header that lists named
-// sections, each of which is binary LLSD under zlib.
+// sections, each of which is binary LLSD under zlib. It also reads the surfaces of sculpts.
 package mesh
 
 import (

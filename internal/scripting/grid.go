@@ -176,9 +176,19 @@ func (g Grid) RegionNamed(ctx context.Context, name string) (atlas.Region, *land
 }
 
 func (g Grid) Teleport(ctx context.Context, agentID uuid.UUID, to world.Destination) error {
+	const errUnasked = agent.Refusal("An object of yours tried to send you to another grid, without having asked for permission to teleport you.")
+	wary := func(find travel.Finder) travel.Finder {
+		return func(ctx context.Context, who agent.Session) (travel.Goal, error) {
+			goal, err := find(ctx, who)
+			if err == nil && goal.Abroad != nil && to.Unasked {
+				return travel.Goal{}, errUnasked
+			}
+			return goal, err
+		}
+	}
 	switch {
 	case to.Landmark != uuid.Nil:
-		g.Host.Teleport(agentID, session.ViaLandmark, g.Guide.Landmark(to.Landmark))
+		g.Host.Teleport(agentID, session.ViaLandmark, wary(g.Guide.Landmark(to.Landmark)))
 		return nil
 	case to.Region != "":
 		found, err := g.Atlas.ByName(ctx, to.Region)
@@ -195,7 +205,7 @@ func (g Grid) Teleport(ctx context.Context, agentID uuid.UUID, to world.Destinat
 		g.Host.Teleport(agentID, session.ViaHome|session.Forced, g.Guide.Home)
 		return nil
 	}
-	g.Host.Teleport(agentID, session.ViaLocation, g.Guide.Location(to.Cell.Handle(), to.Position, to.LookAt))
+	g.Host.Teleport(agentID, session.ViaLocation, wary(g.Guide.Location(to.Cell.Handle(), to.Position, to.LookAt)))
 	return nil
 }
 

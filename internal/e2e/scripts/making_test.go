@@ -3,11 +3,13 @@ package scripts_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/skerry-grid/skerry/internal/asset"
 	"github.com/skerry-grid/skerry/internal/e2e"
 	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
@@ -95,6 +97,42 @@ func TestAScriptTeleportsMessagesAndKnowsPeople(t *testing.T) {
 	message := e2e.Await(guest.User, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Message == "Arrived?" })
 	verify.Equal(t, "the sender", message.MessageBlock.ID, pad.FullID)
 	guest.Eventually("she is in Far", func() bool { return guest.Region().Name() == "Far" })
+}
+
+func TestAnAttachmentSendsItsWearerToAnotherGridOnlyIfPermitted(t *testing.T) {
+	t.Parallel()
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		const offer, mayTeleport = 4, 0x1000
+		g.AddRegion("Far", 10, 0, 256)
+		away, maker, wearer := g.Another(), admin(g), scripter{g.Join("Gail Guest")}
+		gift := maker.take(maker.run(`default {
+			attach(key wearer) { llListen(1, "", wearer, ""); llOwnerSay("worn"); }
+			listen(integer c, string n, key k, string to) {
+				if (to == "ask") llRequestPermissions(k, PERMISSION_TELEPORT);
+				else osTeleportOwner(to, <100, 100, 40>, <1, 0, 0>);
+			}
+			run_time_permissions(integer given) { llOwnerSay("permitted"); }
+		}`))
+		maker.Send(&msg.ImprovedInstantMessage{MessageBlock: msg.ImprovedInstantMessageMessageBlock{
+			ToAgentID: wearer.ID, Dialog: offer, ID: uuid.New(), BinaryBucket: append([]byte{byte(asset.Object)}, gift.id[:]...),
+		}})
+		offered := e2e.Await(wearer.User, func(m *msg.ImprovedInstantMessage) bool { return m.MessageBlock.Dialog == offer })
+		wearer.Wear(uuid.UUID(offered.MessageBlock.BinaryBucket[1:]), chest)
+		wearer.Hears("worn")
+		command := func(text string) {
+			wearer.Send(&msg.ChatFromViewer{ChatData: msg.ChatFromViewerChatData{Message: text, Type: 1, Channel: 1}})
+			time.Sleep(10 * time.Second)
+		}
+		command("Far")
+		verify.Equal(t, "her region", wearer.Region().Name(), "Far")
+		command(e2e.AddressOf(away))
+		e2e.Await(wearer.User, func(m *msg.TeleportFailed) bool { return strings.Contains(m.Info.Reason, "without having asked") })
+		command("ask")
+		wearer.answer(mayTeleport)
+		wearer.Hears("permitted")
+		command(e2e.AddressOf(away))
+		verify.Equal(t, "she is on the other grid", away.Host.Session(wearer.ID) != nil, true)
+	})
 }
 
 func TestAnNPCIsDressedFromANotecardWalksSpeaksAndSits(t *testing.T) {

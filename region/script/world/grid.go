@@ -79,6 +79,9 @@ type Destination struct {
 	Region           string
 	Cell             atlas.Cell
 	Position, LookAt mgl32.Vec3
+	// Unasked means that only its being the traveller's own lets the object send them. That is not enough
+	// for another grid, which would learn their address and could change their suitcase.
+	Unasked bool
 }
 
 const errNoGrid = agent.Refusal("That needs a grid, and this region stands alone.")

@@ -59,9 +59,13 @@ func (c call) destination(from int) Destination {
 
 func (c call) teleport(who uuid.UUID, to Destination) {
 	to.Position, to.LookAt = finitePoint(to.Position), finitePoint(to.LookAt)
-	switch a := c.tx.Avatar(who); {
-	case a == nil:
-	case !c.maySend(a, to):
+	a := c.tx.Avatar(who)
+	if a == nil {
+		return
+	}
+	to.Unasked = (c.Grant.By != a.ID || c.Grant.Permissions&mayTeleport == 0) && !c.tx.Manages(c.owner(), a.Position())
+	switch {
+	case to.Unasked && !c.maySendUnasked(a, to):
 		c.Complain(c.Function().Name + " moves only those who permit it, and those on the owner's land.")
 	case !c.paced(teleporting):
 	case c.npcs[who] != nil:
@@ -73,13 +77,12 @@ func (c call) teleport(who uuid.UUID, to Destination) {
 	}
 }
 
-// maySend lets an object move its owner unasked within the region, and anywhere if they wear it. A
+// maySendUnasked lets an object move its owner within the region, and beyond if they wear it. A
 // temporary attachment does not count as worn: anyone can have one put on someone else.
-func (c call) maySend(a *region.Avatar, to Destination) bool {
+func (c call) maySendUnasked(a *region.Avatar, to Destination) bool {
 	o, here := c.object(), c.tx.Info()
 	local := to.Region == "" && to.Landmark == uuid.Nil && to.Cell == here.Cell && here.Holds(to.Position)
-	return a.ID == c.owner() && (local || o.Attachment.Worn && !o.IsWornForNow()) ||
-		c.Grant.By == a.ID && c.Grant.Permissions&mayTeleport != 0 || c.tx.Manages(c.owner(), a.Position())
+	return a.ID == c.owner() && (local || o.Attachment.Worn && !o.IsWornForNow())
 }
 
 func (c call) teleportObject() int32 {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"slices"
 )
 
 const maxComponents, maxLayers, maxLevels = 5, 64, 16
@@ -41,11 +40,15 @@ func readHeaders(stream []byte) (l layout, packets []byte, ok bool) {
 	}
 	var size, coding, steps []byte
 	var beyond int // how much of the stream follows the tile's present part
-	var parts [][]byte
 	for stream = stream[2:]; len(stream) >= 4; {
 		if be.Uint16(stream) == markData {
 			end := max(len(stream)-beyond, 2)
-			parts, stream = append(parts, stream[2:end]), stream[end:]
+			if packets == nil { // most have one part, which is not copied
+				packets = stream[2:end:end]
+			} else {
+				packets = append(packets, stream[2:end]...)
+			}
+			stream = stream[end:]
 			continue
 		}
 		end := 2 + int(be.Uint16(stream[2:]))
@@ -82,7 +85,7 @@ func readHeaders(stream []byte) (l layout, packets []byte, ok bool) {
 		}
 	}
 	ok = len(size) >= 36 && len(coding) >= 10 && l.measure(size, coding)
-	return l, slices.Concat(parts...), ok
+	return l, packets, ok
 }
 
 // measure reports whether the tile has plain blocks of 8-bit samples, in an order that can be read.

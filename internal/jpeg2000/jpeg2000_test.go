@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -186,4 +187,21 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("a picture of %v", picture.Rect)
 		}
 	})
+}
+
+func TestPacketsAreReadWhereTheyLieAndEmptyPartsTakeNoMemory(t *testing.T) {
+	stream := Encode(pictures()["small"])
+	_, packets, _ := readHeaders(stream)
+	start := bytes.Index(stream, packets)
+	verify.Equal(t, "the packets are the stream's own", &packets[0] == &stream[start], true)
+
+	shortTile := []byte{0xff, 0x90, 0, 10, 0, 0, 0, 0, 0, 14, 0, 0}
+	parts := slices.Concat(stream[:start-2], shortTile, bytes.Repeat([]byte{0xff, 0x93}, 10_000))
+	verify.Equal(t, "allocations", testing.AllocsPerRun(10, func() { readHeaders(parts) }) <= 2, true)
+}
+
+func TestALengthThatNeverEndsIsNotFollowed(t *testing.T) {
+	r := &bitReader{in: bytes.Repeat([]byte{0xff, 0x7f}, 1000)}
+	new(portion).readLengths(r)
+	verify.Equal(t, "it failed, and early", r.failed && len(r.in) > 1900, true)
 }

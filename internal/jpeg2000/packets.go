@@ -159,6 +159,7 @@ func (p patch) includes(r *bitReader, i, layer int) bool {
 }
 
 func (p *portion) readLengths(r *bitReader) (passes, length int) {
+	const mostBits = 30
 	passes = 1
 	for _, width := range passCodes {
 		more := r.read(width)
@@ -166,10 +167,12 @@ func (p *portion) readLengths(r *bitReader) (passes, length int) {
 			break
 		}
 	}
-	for r.read(1) == 1 {
-		p.longerLength++
+	for !r.failed && r.read(1) == 1 {
+		if p.longerLength++; p.longerLength > mostBits {
+			r.failed = true
+		}
 	}
-	return passes, r.read(min(leastLengthBits+p.longerLength+bits.Len(uint(passes))-1, 30))
+	return passes, r.read(min(leastLengthBits+p.longerLength+bits.Len(uint(passes))-1, mostBits))
 }
 
 // A tagTree codes a number for each block. Each tier above the first has the least of four below it.

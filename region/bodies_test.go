@@ -74,14 +74,9 @@ func TestAvatarWaitsForTheMeshUnderIt(t *testing.T) {
 }
 
 func TestAnAvatarStandsOnASculptsSurface(t *testing.T) {
-	const plane = 3
-	r := regiontest.Region{Region: region.New(region.Config{
-		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
-		Meshes: func(context.Context, uuid.UUID) ([]byte, error) { return meshtest.SculptedRamp(), nil },
-	})}
-	crate(r, overMeadow(100, 100, 50), mgl32.Vec3{20, 20, 4}, func(o *prim.Object) {
-		o.Root().Extra, _ = o.Root().Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: uuid.New(), Type: plane}.Bytes())
-	})
+	ramp := uuid.New()
+	r := sculpting(t, ramp)
+	crate(r, overMeadow(100, 100, 50), mgl32.Vec3{20, 20, 4}, sculpted(ramp))
 	for east, height := range map[float32]float32{92: 48.4, 108: 51.6} { // at corners, which a ball would not reach
 		a := r.Enter(uuid.New(), east, 108)
 		r.Do(func(tx *region.Tx) { tx.Put(a, overMeadow(east, 108, 53), mgl32.Vec3{}) })
@@ -330,5 +325,54 @@ func TestAMeshThatCannotBeReadIsAskedForAgain(t *testing.T) {
 		if time.Now().After(deadline) {
 			t.Fatalf("it is still a box after %d reads", reads.Load())
 		}
+	}
+}
+
+// sculpting gives the ramp for one texture, and never answers for another.
+func sculpting(t *testing.T, ramp uuid.UUID) regiontest.Region {
+	return regiontest.Region{Region: region.New(region.Config{
+		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
+		Meshes: func(_ context.Context, id uuid.UUID) ([]byte, error) {
+			if id != ramp {
+				<-t.Context().Done()
+			}
+			return meshtest.SculptedRamp(), nil
+		},
+	})}
+}
+
+func sculpted(texture uuid.UUID) func(*prim.Object) {
+	const plane = 3
+	return func(o *prim.Object) {
+		o.Root().Extra, _ = o.Root().Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: texture, Type: plane}.Bytes())
+	}
+}
+
+func TestASculptKeepsItsShapeUntilItsNextTextureIsRead(t *testing.T) {
+	ramp := uuid.New()
+	r := sculpting(t, ramp)
+	o := crate(r, overMeadow(100, 100, 50), mgl32.Vec3{20, 20, 4}, sculpted(ramp))
+	solid := func() (hit bool) {
+		r.Step()
+		r.Do(func(tx *region.Tx) { hit = len(tx.CastRay(overMeadow(108, 108, 60), overMeadow(108, 108, 40))) > 0 })
+		return hit
+	}
+	for deadline := time.Now().Add(time.Minute); !solid() && time.Now().Before(deadline); {
+	}
+	r.Do(func(tx *region.Tx) {
+		sculpted(uuid.New())(o)
+		tx.ChangeObject(o, region.PrimShape)
+	})
+	if !solid() {
+		t.Error("a ray passes through it")
+	}
+}
+
+func TestAPhysicalSculptTakesAPushBeforeItsTextureIsRead(t *testing.T) {
+	r := sculpting(t, uuid.New())
+	o := crate(r, overMeadow(100, 100, 50), metreCube, func(o *prim.Object) { sculpted(uuid.New())(o); o.Flags |= prim.Physical })
+	r.Do(func(tx *region.Tx) { tx.Push(o, mgl32.Vec3{10_000, 0, 0}, mgl32.Vec3{}) })
+	if r.Pass(time.Second); o.Position[0] < 101 {
+		t.Errorf("it is at %v", o.Position)
 	}
 }

@@ -29,8 +29,14 @@ func (tx *Tx) partsOf(o *prim.Object) (parts []physics.Part, waiting bool) {
 		if sculpt, sculpted := p.Extra.Sculpt(); sculpted && (sculpt.IsMesh() || solidityOf(o) != physics.Phantom) {
 			var ready bool
 			if part.Mesh, ready = tx.meshShape(o, meshKeyOf(p)); !ready {
-				waiting = true
-				continue
+				// Scripts animate a sculpt by changing its texture, which must not open it or halt it.
+				if body := tx.slotOf(o).body; body != nil {
+					part.Mesh = body.MeshOf(part.ID)
+				}
+				if part.Mesh == nil && (sculpt.IsMesh() || !o.Is(prim.Physical)) {
+					waiting = true
+					continue
+				}
 			}
 		}
 		parts = append(parts, part)

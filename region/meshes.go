@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"maps"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -21,6 +22,8 @@ import (
 const (
 	// meshBatch is how many meshes are read between two looks at which are wanted most.
 	meshBatch = 16
+	// spareMeshes that no prim has may be remembered, beside as many as are in use.
+	spareMeshes = 1024
 	// regionTriangles bounds the shapes of a region's meshes, at about 230 bytes each. One mesh gets
 	// at most 1/meshShare of what is left, so that large ones leave room for small ones.
 	regionTriangles, meshShare = 1 << 22, 8
@@ -49,6 +52,7 @@ type meshes struct {
 	waiting map[meshKey][]*prim.Object
 	queue   []meshKey // may hold some that are no longer waited for
 	busy    bool
+	used    int // how many different ones the prims had at the last count
 	// unread are those that the source has failed to give, which are boxes meanwhile.
 	unread Retries[meshKey]
 	// triangles counts what shapes hold. It lies apart, or their cleanups would keep the region alive.
@@ -85,6 +89,9 @@ func (tx *Tx) meshShape(o *prim.Object, key meshKey) (shape *physics.Shape, read
 // readMeshes starts on the next batch, the latest asked for first, unless one is under way.
 func (tx *Tx) readMeshes() {
 	m := &tx.bodies.meshes
+	if len(m.shapes)+len(m.waiting) > 2*m.used+spareMeshes {
+		tx.forgetUnusedMeshes()
+	}
 	if m.busy {
 		return
 	}
@@ -118,6 +125,24 @@ func (tx *Tx) readMeshes() {
 			return nil
 		})
 	})
+}
+
+// forgetUnusedMeshes is needed because a script can name new textures without end.
+func (tx *Tx) forgetUnusedMeshes() {
+	m, used := &tx.bodies.meshes, map[meshKey]bool{}
+	for o := range tx.Objects() {
+		for _, p := range o.Prims {
+			used[meshKeyOf(p)] = true
+		}
+	}
+	for key := range m.shapes {
+		if !used[key] {
+			delete(m.shapes, key)
+			m.unread.Forget(key)
+		}
+	}
+	maps.DeleteFunc(m.waiting, func(key meshKey, _ []*prim.Object) bool { return !used[key] })
+	m.queue, m.used = slices.DeleteFunc(m.queue, func(key meshKey) bool { return !used[key] }), len(used)
 }
 
 func (tx *Tx) takeShapes(keys []meshKey, shapes []*physics.Shape, failures []error) {

@@ -120,6 +120,16 @@ func (w *World) Reshape(b *Body, spec BodySpec) {
 	w.Move(b, spec.Position, spec.Rotation)
 }
 
+// MeshOf returns the Mesh of one of b's parts, or nil.
+func (b *Body) MeshOf(partID uint32) *Shape {
+	for i := range b.parts {
+		if p := &b.parts[i]; p.id == partID && p.shape.users == 0 {
+			return p.shape
+		}
+	}
+	return nil
+}
+
 // Move puts b in another place at once. Characters on it go along.
 func (w *World) Move(b *Body, position mgl32.Vec3, rotation mgl32.Quat) {
 	w.wakeAround(b)

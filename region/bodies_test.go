@@ -376,3 +376,19 @@ func TestAPhysicalSculptTakesAPushBeforeItsTextureIsRead(t *testing.T) {
 		t.Errorf("it is at %v", o.Position)
 	}
 }
+
+func TestASculptHasItsMassOnceItNoLongerAwaitsItsTexture(t *testing.T) {
+	ramp := uuid.New()
+	r := sculpting(t, ramp)
+	o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(ramp))
+	var mass float32
+	for waits, deadline := true, time.Now().Add(time.Minute); waits && time.Now().Before(deadline); r.Step() {
+		r.Do(func(tx *region.Tx) {
+			waits = tx.AwaitsMesh(o)
+			mass, _ = tx.Mass(o)
+		})
+	}
+	if mass == 0 {
+		t.Error("it weighs nothing")
+	}
+}

@@ -223,6 +223,13 @@ func trianglesIn(c mesh.Collision) (n int64) {
 	return cmp.Or(n, int64(len(c.Triangles))/3)
 }
 
+// AwaitsMesh reports whether an object's shape, and so its mass, has yet to be read.
+func (tx *Tx) AwaitsMesh(o *prim.Object) bool {
+	tx.refreshBody(o)
+	waiting := tx.bodies.meshes.waiting
+	return len(waiting) > 0 && slices.ContainsFunc(o.Prims, func(p *prim.Prim) bool { return slices.Contains(waiting[meshKeyOf(p)], o) })
+}
+
 // awaitsFloor reports whether an avatar in the air is at a mesh that has yet to be read, and has
 // that mesh read next.
 func (tx *Tx) awaitsFloor(a *Avatar) (waits bool) {

@@ -185,14 +185,22 @@ func (c call) aim(rotation mgl32.Quat) {
 // patiently has the call made again in the next tick if physics could not answer it whole.
 func (c call) patiently(ask func()) {
 	if !c.tx.Wholly(ask) {
-		c.script.Sleep(region.TickInterval)
-		c.Again()
+		c.askAgain()
 	}
+}
+
+func (c call) askAgain() {
+	c.script.Sleep(region.TickInterval)
+	c.Again()
 }
 
 func defineMass(l functions) {
 	weigh := func(c call, o *prim.Object) (mass float32, centre mgl32.Vec3) {
 		c.Burn(100 * len(o.Prims))
+		if o == c.object() && c.tx.AwaitsMesh(o) { // another's object could keep it waiting for ever
+			c.askAgain()
+			return 0, o.Position
+		}
 		c.patiently(func() { mass, centre = c.tx.Mass(o) })
 		return mass, centre
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/skerry-grid/skerry/internal/store"
 )
@@ -54,15 +55,19 @@ func shelve(ctx context.Context, db *store.DB, hash string) error {
 }
 
 // Unshelve brings into a database all the bytes that it has in an annex, and leaves the annex as it is.
-func Unshelve(ctx context.Context, db *store.DB) error {
-	return db.Write(ctx, func(tx store.Tx) error {
+// Those that the annex has lost or damaged keep their keys, and are each described in lost.
+func Unshelve(ctx context.Context, db *store.DB) (lost []error, err error) {
+	err = db.Write(ctx, func(tx store.Tx) error {
 		hashes, err := store.All(ctx, tx, store.One[string], `SELECT hash FROM asset_blobs WHERE annex_key IS NOT NULL`)
 		if err != nil {
 			return err
 		}
 		for _, hash := range hashes {
 			data, err := readBlob(ctx, tx, hash)
-			if err == nil {
+			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
+				lost = append(lost, err)
+				continue
+			} else if err == nil {
 				_, err = tx.ExecContext(ctx, `UPDATE asset_blobs SET data = $2, annex_key = NULL WHERE hash = $1`, hash, data)
 			}
 			if err != nil {
@@ -71,6 +76,7 @@ func Unshelve(ctx context.Context, db *store.DB) error {
 		}
 		return nil
 	})
+	return lost, err
 }
 
 // fromShelf trusts the annex for nothing.

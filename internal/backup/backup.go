@@ -19,18 +19,30 @@ import (
 // passing are the tables that describe running servers, and not the grid.
 var passing = []string{"presence", "machines", "leases", "machine_key", "checkpoints"}
 
-// Write replaces the file at path only with a backup that is whole and on disk.
+// ErrPartial means that a backup was written without assets that the bucket has lost.
+var ErrPartial = errors.New("the backup lacks assets that the bucket has lost, which skerry check lists")
+
+const partialSuffix = ".partial"
+
+// Write replaces the file at path only with a backup that is whole and on disk. One that gives
+// ErrPartial is put beside it, since the earlier one may be all that is left of those assets.
 func Write(ctx context.Context, db *store.DB, path string) error {
 	return withDraft(ctx, filepath.Dir(path), nil, func(draft *store.DB, file string) error {
 		draft.SetAnnex(db.Annex())
 		err := store.Copy(ctx, db, draft, passing...)
+		var lost []error
 		if err == nil {
-			err = asset.Unshelve(ctx, draft)
+			lost, err = asset.Unshelve(ctx, draft)
 		}
 		if err = errors.Join(err, draft.Close()); err != nil {
 			return err
+		} else if len(lost) == 0 {
+			return publish(file, path)
 		}
-		return publish(file, path)
+		if err := publish(file, path+partialSuffix); err != nil {
+			return err
+		}
+		return fmt.Errorf("%w. All the rest is in %s. Lost: %d, such as %w", ErrPartial, path+partialSuffix, len(lost), lost[0])
 	})
 }
 

@@ -2,6 +2,7 @@ package backup_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -89,7 +90,16 @@ func TestAssetsLiveInABucketAndComeAlongInABackup(t *testing.T) {
 	}
 
 	verify.OK(t, backup.Write(ctx, g.DB, path))
+	for object := range client.ListObjectsIter(ctx, "grid", minio.ListObjectsOptions{Prefix: "assets/"}) {
+		verify.OK(t, client.RemoveObject(ctx, "grid", object.Key, minio.RemoveObjectOptions{}))
+	}
+	if err := backup.Write(ctx, g.DB, path); !errors.Is(err, backup.ErrPartial) {
+		t.Error("a bucket that has lost an asset gave", err)
+	}
 	stop()
+	if err := backup.Write(ctx, g.DB, path); err == nil || errors.Is(err, backup.ErrPartial) {
+		t.Error("a bucket that is down gave", err)
+	}
 	restored := storetest.Open(t)
 	verify.OK(t, backup.Restore(ctx, path, restored, t.TempDir()))
 	holds(restored, large.AssetID, data)

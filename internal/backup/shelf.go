@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	nameLayout = "skerry-2006-01-02-150405.backup" // in UTC
+	nameLayout = "skerry-2006-01-02-150405" // in UTC
 	// abandonedAfter is the age at which a draft is taken to be that of a crash.
 	abandonedAfter = 24 * time.Hour
 )
@@ -26,6 +26,8 @@ const (
 type Shelf struct {
 	Dir  string
 	Kept int
+	// Mark is in the names of this grid's backups, where other grids may have theirs too.
+	Mark string
 	// Sparing is for a shelf on the grid's own disk. It then takes no more room than it leaves free.
 	Sparing bool
 
@@ -39,6 +41,15 @@ type File struct {
 	Size  int64 // bytes
 }
 
+func (f File) isWhole() bool { return !strings.HasSuffix(f.Path, partialSuffix) }
+
+func (s *Shelf) nameEnding() string {
+	if s.Mark == "" {
+		return ".backup"
+	}
+	return "-" + s.Mark + ".backup"
+}
+
 // List returns the backups, oldest first.
 func (s *Shelf) List() (files []File, err error) {
 	entries, err := os.ReadDir(s.Dir)
@@ -46,8 +57,9 @@ func (s *Shelf) List() (files []File, err error) {
 		return nil, nil
 	}
 	for _, entry := range entries {
-		taken, notOurs := time.Parse(nameLayout, entry.Name())
-		if info, gone := entry.Info(); notOurs == nil && gone == nil {
+		date, marked := strings.CutSuffix(strings.TrimSuffix(entry.Name(), partialSuffix), s.nameEnding())
+		taken, undated := time.Parse(nameLayout, date)
+		if info, gone := entry.Info(); marked && undated == nil && gone == nil {
 			files = append(files, File{filepath.Join(s.Dir, entry.Name()), taken, info.Size()})
 		}
 	}
@@ -55,9 +67,14 @@ func (s *Shelf) List() (files []File, err error) {
 }
 
 // HasWithin reports whether any backup is that recent. The last one may be from a clock that was wrong.
+// It gives ErrPartial if none of the recent ones is whole.
 func (s *Shelf) HasWithin(age time.Duration) (bool, error) {
 	files, err := s.List()
-	return slices.ContainsFunc(files, func(f File) bool { return time.Since(f.Taken).Abs() < age }), err
+	recent := slices.DeleteFunc(files, func(f File) bool { return time.Since(f.Taken).Abs() >= age })
+	if len(recent) > 0 && !slices.ContainsFunc(recent, File.isWhole) {
+		err = errors.Join(err, ErrPartial)
+	}
+	return len(recent) > 0, err
 }
 
 // Add writes a backup, and only then deletes the oldest beyond those that are kept.
@@ -70,20 +87,27 @@ func (s *Shelf) Add(ctx context.Context, db *store.DB) error {
 	if err := s.makeRoom(ctx, db); err != nil {
 		return err
 	}
-	path := filepath.Join(s.Dir, time.Now().UTC().Format(nameLayout))
-	if err := Write(ctx, db, path); err != nil {
-		return err
+	failure := Write(ctx, db, filepath.Join(s.Dir, time.Now().UTC().Format(nameLayout)+s.nameEnding()))
+	if failure != nil && !errors.Is(failure, ErrPartial) {
+		return failure
 	}
 	files, err := s.leastWantedFirst()
-	return errors.Join(err, remove(files[:max(len(files)-s.Kept, 0)]))
+	return errors.Join(failure, err, remove(files[:max(len(files)-s.Kept, 0)]))
 }
 
 // leastWantedFirst takes a backup that is dated in the future to be older than the others: it was
-// made before the clock was set back.
+// made before the clock was set back. It leaves out the last whole one if only partial ones follow it.
 func (s *Shelf) leastWantedFirst() ([]File, error) {
 	files, err := s.List()
 	if future := slices.IndexFunc(files, func(f File) bool { return f.Taken.After(time.Now()) }); future > 0 {
 		files = slices.Concat(files[future:], files[:future])
+	}
+	for i, f := range slices.Backward(files) {
+		if f.isWhole() && i < len(files)-1 {
+			return slices.Delete(files, i, i+1), err
+		} else if f.isWhole() {
+			break
+		}
 	}
 	return files, err
 }

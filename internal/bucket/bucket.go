@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"path"
@@ -48,6 +49,8 @@ func (b *Bucket) Get(ctx context.Context, key string) ([]byte, error) {
 	data, err := io.ReadAll(http.MaxBytesReader(nil, object, asset.MaxSize))
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
 		return nil, fmt.Errorf("it has over %d MiB, which no asset has", asset.MaxSize>>20)
+	} else if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+		return nil, fs.ErrNotExist
 	}
 	return data, err
 }

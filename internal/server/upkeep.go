@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -29,6 +30,9 @@ const (
 func (s *Server) addUpkeep() {
 	db, with := s.Grid.DB, promauto.With(s.registry)
 	s.Backups = &backup.Shelf{Dir: config.InFolder(s.dataDir, s.config.BackupFolder), Kept: s.config.BackupsKept, Sparing: s.config.BackupFolder == config.Default().BackupFolder}
+	if !filepath.IsLocal(s.config.BackupFolder) {
+		s.Backups.Mark = s.Grid.Mark
+	}
 	s.every(checkpointInterval, "regions cannot be saved for a backup", func(ctx context.Context) error {
 		return backup.Answer(ctx, db, s.cluster.Self.ID, s.Host.SaveAll)
 	})

@@ -4,6 +4,7 @@ import "context"
 
 // An Annex keeps bulky bytes that the database only names.
 type Annex interface {
+	// Get gives fs.ErrNotExist if the annex answers that it has nothing under the key.
 	Get(ctx context.Context, key string) ([]byte, error)
 	Put(ctx context.Context, key string, data []byte) error
 	Delete(ctx context.Context, key string) error

@@ -24,7 +24,9 @@ func (cmd *backupCommand) Run(ctx context.Context, c *console) error {
 		if err := c.prepareToWrite(ctx, g, cmd.File); err != nil {
 			return err
 		}
-		if err := backup.Write(ctx, g.DB, cmd.File); err != nil {
+		if err := backup.Write(ctx, g.DB, cmd.File); errors.Is(err, backup.ErrPartial) {
+			return err
+		} else if err != nil {
 			return fmt.Errorf("no backup was written, and any earlier %s is unharmed: %w", cmd.File, err)
 		}
 		_, err := fmt.Fprintf(c.out, "Wrote %s.\n", cmd.File)

@@ -2,7 +2,9 @@ package scripts_test
 
 import (
 	"errors"
+	"os"
 	"testing"
+	"time"
 
 	"github.com/skerry-grid/skerry/internal/backup"
 	"github.com/skerry-grid/skerry/internal/config"
@@ -44,4 +46,33 @@ func TestABackupTakenUnderLoadIsWholeAndHasScriptsStates(t *testing.T) {
 	g.Restart(inDataFolder)
 	g.PassesCheck()
 	verify.Equal(t, "what the script kept", admin(g).asks("?", "kept: "), "just before")
+}
+
+func TestGridsThatShareAFolderKeepTheirOwnBackups(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	sharing := func(c *config.Config) { c.Database, c.BackupFolder, c.BackupHours, c.BackupsKept = "", folder, 24, 1 }
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		other := g.Another(sharing)
+		hold := func(want int, grids ...*e2e.Grid) {
+			t.Helper()
+			time.Sleep(21 * time.Minute)
+			for _, each := range grids {
+				verify.OK(t, each.BackUp(t.Context()))
+				verify.Equal(t, "a grid's backups", len(verify.Must(each.Backups.List())(t)), 1)
+			}
+			verify.Equal(t, "all backups", len(verify.Must(os.ReadDir(folder))(t)), want)
+		}
+		hold(2)
+		g.Stop()
+		g.Restart(sharing)
+		hold(2, g, other)
+
+		g.Stop()
+		trial := t.TempDir()
+		verify.OK(t, os.CopyFS(trial, os.DirFS(g.Dir)))
+		g.Dir = trial
+		g.Restart(sharing)
+		hold(3, g, other)
+	}, sharing)
 }

@@ -119,6 +119,9 @@ func (c *Config) readFile(path string) error {
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
+		if key := malformed.Key(); len(key) > 0 { // the library would name a Go field
+			err = fmt.Errorf("%s cannot take that value", strings.Join(key, "."))
+		}
 		return fmt.Errorf(`line %d: %w (put text in straight quotes, a Windows path in single quotes, and a list as ["a", "b"]; a whole number, true or false has no quotes)`, line, err)
 	}
 	return err

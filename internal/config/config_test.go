@@ -38,7 +38,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nlisen = ':1'":          `line 2: unknown key "lisen"`,
 		"\nwelcome = hello":       "line 2",
-		"udp_ports = 'x'":         "line 1",
+		"udp_ports = 'x'":         "line 1: udp_ports cannot take that value",
 		"udp_ports = 0":           "udp_ports is 0",
 		"listen = '9000'":         `listen is "9000"`,
 		"public = 'http://a/b'":   "public is",

@@ -70,6 +70,9 @@ func CheckSize(size uint32) error {
 
 func tidyName(name string) string { return strings.Join(strings.Fields(name), " ") }
 
+// NameKey is the same for all ways to type a region's name, whatever the letter case and spacing.
+func NameKey(typed string) string { return store.NameKey(tidyName(typed)) }
+
 // Viewers and grids split addresses at these signs, so a name with one could not be typed.
 const separators = `:/=&@|`
 

@@ -31,7 +31,7 @@ func (d *Directory) ByID(ctx context.Context, id uuid.UUID) (Region, error) {
 
 // ByName finds a region by its name, whatever the letter case and spacing.
 func (d *Directory) ByName(ctx context.Context, name string) (Region, error) {
-	return first(d.all(ctx, "WHERE name_key = $1", store.NameKey(tidyName(name))))
+	return first(d.all(ctx, "WHERE name_key = $1", NameKey(name)))
 }
 
 // At finds the region that covers a cell.

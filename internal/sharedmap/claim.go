@@ -5,14 +5,12 @@ package sharedmap
 import (
 	"encoding/json"
 	"image"
-	"strings"
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/hypergrid/solipsis"
 	"github.com/skerry-grid/skerry/hypergrid/solipsis/torus"
 	"github.com/skerry-grid/skerry/hypergrid/wire"
 	"github.com/skerry-grid/skerry/internal/atlas"
-	"github.com/skerry-grid/skerry/internal/store"
 )
 
 const maxName = 128 // bytes
@@ -56,10 +54,7 @@ func ClaimOf(n solipsis.Neighbour) (c Claim, isRegion bool) {
 func (c Claim) Label() string { return c.Gatekeeper.Host() + ":" + c.Name }
 
 // IsLabelled reports whether typed text is the label, whatever the letter case and spacing.
-func (c Claim) IsLabelled(text string) bool {
-	key := func(text string) string { return store.NameKey(strings.Join(strings.Fields(text), " ")) }
-	return key(c.Label()) == key(text)
-}
+func (c Claim) IsLabelled(text string) bool { return atlas.NameKey(c.Label()) == atlas.NameKey(text) }
 
 func (c Claim) cells() image.Rectangle {
 	x, y, side := int(c.X), int(c.Y), int(c.Size/atlas.CellSize)

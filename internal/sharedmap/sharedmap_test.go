@@ -23,7 +23,7 @@ func TestAConfirmedRegionShowsUntilItLeaves(t *testing.T) {
 	member := s.hears(node, g.Claim)
 	s.awaitSighting(g.Claim, "")
 
-	found, err := s.Source().Search(t.Context(), agent.Session{}, "far sh")
+	found, err := s.Source().Search(t.Context(), agent.Session{}, "far  sh")
 	if err != nil || len(found) != 1 || found[0].Name != g.Gatekeeper.Host()+":Far Shore" || found[0].Cell != g.Cell {
 		t.Fatal(found, err)
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/atlas"
-	"github.com/skerry-grid/skerry/internal/store"
 	"github.com/skerry-grid/skerry/internal/worldmap"
 )
 
@@ -100,9 +99,9 @@ func (s *Service) Source() worldmap.Source {
 			return s.entries(func(r Region) bool { return r.cells().Overlaps(area) }), nil
 		},
 		Search: func(_ context.Context, _ agent.Session, text string) ([]worldmap.Entry, error) {
-			key := store.NameKey(text)
+			key := atlas.NameKey(text)
 			return s.entries(func(r Region) bool {
-				return strings.Contains(store.NameKey(r.Name), key)
+				return strings.Contains(atlas.NameKey(r.Name), key)
 			}), nil
 		},
 	}

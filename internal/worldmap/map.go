@@ -185,9 +185,9 @@ func (m *Map) searchOwn(ctx context.Context, text string) ([]Entry, error) {
 		return nil, err
 	}
 	var starting, containing []atlas.Region // the list is by name, so an exact match leads
-	key := store.NameKey(strings.Join(strings.Fields(text), " "))
+	key := atlas.NameKey(text)
 	for _, r := range all {
-		if at := strings.Index(store.NameKey(r.Name), key); at == 0 {
+		if at := strings.Index(atlas.NameKey(r.Name), key); at == 0 {
 			starting = append(starting, r)
 		} else if at > 0 {
 			containing = append(containing, r)

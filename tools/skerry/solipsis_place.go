@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/skerry-grid/skerry/hypergrid"
 	"github.com/skerry-grid/skerry/internal/atlas"
 	"github.com/skerry-grid/skerry/internal/grid"
 	"github.com/skerry-grid/skerry/internal/sharedmap"
-	"github.com/skerry-grid/skerry/internal/store"
 )
 
 type solipsisPlace struct {
@@ -86,8 +84,8 @@ func knownRegions(ctx context.Context, g *grid.Grid, shared sharedmap.Store) (kn
 }
 
 func (p solipsisPlace) find(ctx context.Context, outside outside, known []sharedmap.Claim) (sharedmap.Claim, error) {
-	key := store.NameKey(strings.Join(strings.Fields(p.Beside), " "))
-	named := slices.DeleteFunc(slices.Clone(known), func(c sharedmap.Claim) bool { return store.NameKey(c.Name) != key && !c.IsLabelled(p.Beside) })
+	key := atlas.NameKey(p.Beside)
+	named := slices.DeleteFunc(slices.Clone(known), func(c sharedmap.Claim) bool { return atlas.NameKey(c.Name) != key && !c.IsLabelled(p.Beside) })
 	address, isAddress := hypergrid.ParseAddress(p.Beside)
 	switch {
 	case len(named) == 1 || len(named) > 1 && named[0].Gatekeeper == "":

@@ -28,8 +28,6 @@ import (
 const (
 	errClosing  = agent.Refusal("The server of that region is shutting down.")
 	errArriving = agent.Refusal("You are arriving already.")
-
-	replaced = "You have logged in from somewhere else."
 )
 
 // Config is what a Host works with.
@@ -111,25 +109,6 @@ func (h *Host) SessionIn(agentID, regionID uuid.UUID) *session.Session {
 		}
 	}
 	return nil
-}
-
-// Evict ends an agent's login, if it has one on any machine, and returns once it is saved and gone.
-func (h *Host) Evict(ctx context.Context, agentID uuid.UUID, reason string) error {
-	_, err := h.machines.evict.CallOthers(ctx, eviction{agentID, reason})
-	return errors.Join(err, h.evictHere(ctx, agentID, reason))
-}
-
-func (h *Host) evictHere(ctx context.Context, agentID uuid.UUID, reason string) error {
-	g := h.guest(agentID)
-	if g == nil {
-		return nil
-	}
-	select {
-	case <-g.end(kicked, reason):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // Close tells every viewer why it is logged out, saves everything, and closes the sockets.

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"net/url"
-	"slices"
 	"sync"
 	"time"
 
@@ -54,11 +52,6 @@ type awaiting struct {
 	GiveUp bool
 }
 
-type eviction struct {
-	Agent  uuid.UUID
-	Reason string
-}
-
 func (h *Host) defineMethods(c *cluster.Cluster) {
 	m := &h.machines
 	m.waits = map[uuid.UUID]func(context.Context) error{}
@@ -82,28 +75,6 @@ func (h *Host) onMachineOf(ctx context.Context, region uuid.UUID, work func(clus
 			return err
 		}
 	}
-}
-
-// EvictReplaced logs out the avatars here whose sessions are no longer the grid's. That is left when
-// two machines take logins to one account at once, or when one cannot call another.
-func (h *Host) EvictReplaced(ctx context.Context) error {
-	h.mu.Lock()
-	guests := slices.Collect(maps.Values(h.guests))
-	h.mu.Unlock()
-	// Only a guest that has arrived before the reading is sure to have been stored by then.
-	if guests = slices.DeleteFunc(guests, func(g *guest) bool { return g.client.Main() == nil }); len(guests) == 0 {
-		return nil
-	}
-	current, err := h.config.Presence.Sessions(ctx)
-	if err != nil {
-		return err
-	}
-	for _, g := range guests {
-		if !current[g.client.Agent.SessionID] {
-			g.end(kicked, replaced)
-		}
-	}
-	return nil
 }
 
 // promise expects an agent at another machine's request.

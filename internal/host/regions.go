@@ -99,8 +99,8 @@ func (h *Host) SaveAll(ctx context.Context) (err error) {
 	return err
 }
 
-// Review tells the regions that are awake what commands, which cannot call them, have changed: who the
-// administrators are, and whether they have been removed, so that they fall asleep.
+// Review brings the regions that are awake up to date with what commands have stored. Each learns who the
+// administrators are, and one that has been removed dismisses its onlookers, so that it falls asleep.
 func (h *Host) Review(ctx context.Context) error {
 	hubs := h.allAwake()
 	if len(hubs) == 0 {
@@ -161,6 +161,7 @@ func (rs *regions) load(ctx context.Context, info atlas.Region) (*region.Region,
 	return r, nil
 }
 
+// giveUpLease reports true if it fails, since the lease is then still this machine's.
 func (rs *regions) giveUpLease(info atlas.Region) (kept bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), storeLimit)
 	defer cancel()

@@ -66,15 +66,15 @@ var (
 )
 
 func sweepOf(s prim.Shape) physics.Sweep {
-	const cutUnits, turnsPerStep = 50_000, 0.015
+	const turnsPerStep = 0.015
 	hundredths := func(a, b int8) [2]float32 { return [2]float32{float32(a) / 100, float32(b) / 100} }
 	cuts := func(begin, end uint16) [2]float32 {
-		return [2]float32{float32(begin) / cutUnits, float32(end) / cutUnits}
+		return [2]float32{float32(begin) / prim.CutUnits, float32(end) / prim.CutUnits}
 	}
 	sweep := physics.Sweep{
-		Outline: outlines[s.ProfileCurve&0xf], Hole: holes[s.ProfileCurve>>4], Revolved: s.PathCurve&0xe0 == 0x20,
+		Outline: outlines[s.ProfileCurve&0xf], Hole: holes[s.ProfileCurve>>4], Revolved: s.PathCurve&0xe0 == prim.PathCircle,
 		OutlineCut: cuts(s.ProfileBegin, s.ProfileEnd), PathCut: cuts(s.PathBegin, s.PathEnd),
-		Hollow: float32(s.ProfileHollow) / cutUnits,
+		Hollow: float32(s.ProfileHollow) / prim.CutUnits,
 		Shrink: [2]float32{(float32(s.PathScaleX) - 100) / 100, (float32(s.PathScaleY) - 100) / 100},
 		Shear:  hundredths(s.PathShearX, s.PathShearY), Twist: hundredths(s.PathTwistBegin, s.PathTwist),
 		Taper:        hundredths(s.PathTaperX, s.PathTaperY),

@@ -155,22 +155,21 @@ func (m model) part(instance llsd.Map) (*prim.Object, error) {
 // shapeWith returns a shape that has a number of faces. Viewers read only that many of a mesh's textures
 // if it has yet to load, and scripts count its faces by its shape, given a triangular hole.
 func shapeWith(faces int) prim.Shape {
-	const circle, square, triangle, triangularHole, ring = 0, 1, 3, 0x30, 0x20
 	s := prim.Box
 	switch faces {
 	case 1, 2:
-		s.ProfileCurve, s.PathCurve, s.PathScaleY = circle, ring, 150
+		s.ProfileCurve, s.PathCurve, s.PathScaleY = prim.ProfileCircle, prim.PathCircle, 150
 	case 3, 4:
-		s.ProfileCurve = circle
+		s.ProfileCurve = prim.ProfileCircle
 	case 5:
-		s.ProfileCurve = triangle
+		s.ProfileCurve = prim.ProfileTriangle
 	case 6, 7:
-		s.ProfileCurve = square
+		s.ProfileCurve = prim.ProfileSquare
 	default: // a cut adds two, for the most that a mesh has
-		s.ProfileBegin = 5_000
+		s.ProfileBegin = prim.CutUnits / 10
 	}
-	if s.ProfileCurve |= triangularHole; faces == 2 || faces == 4 || faces == 7 {
-		s.ProfileHollow = 25_000
+	if s.ProfileCurve |= prim.HoleTriangle; faces == 2 || faces == 4 || faces == 7 {
+		s.ProfileHollow = prim.CutUnits / 2
 	}
 	return s
 }

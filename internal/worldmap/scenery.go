@@ -93,7 +93,6 @@ func (s *scenery) add(o *prim.Object) {
 }
 
 func solidOf(p *prim.Prim) solid {
-	const circleProfile, halfCircleProfile, linePath = 0, 5, 0x10
 	d := solid{radii: p.Scale.Mul(0.5), bounds: p.Bounds(), colour: foliage.Vec4(1)}
 	d.centre, d.rotation = p.Pose()
 	sculpt, _ := p.Extra.Sculpt()
@@ -102,9 +101,9 @@ func solidOf(p *prim.Prim) solid {
 		d.form, d.centre[2] = ball, d.centre[2]+d.radii[2] // a tree stands on its position
 		return d
 	case sculpt.IsMesh(): // its shape only counts its faces
-	case profile == halfCircleProfile:
+	case profile == prim.ProfileHalfCircle:
 		d.form = ball
-	case profile == circleProfile && p.Shape.PathCurve == linePath:
+	case profile == prim.ProfileCircle && p.Shape.PathCurve == prim.PathLine:
 		d.form = cylinder
 	}
 	faces, _ := p.Texture.Faces() // a damaged entry is filled in as far as it goes

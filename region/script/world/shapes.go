@@ -24,13 +24,10 @@ const (
 	typeSculpt
 )
 
-// The protocol's paths, and its profile for each type.
-const pathLine, pathCircle, pathFlexible = 0x10, 0x20, 0x80
-
-var profiles = [typeSculpt]uint8{typeBox: 1, typeCylinder: 0, typePrism: 3, typeSphere: 5, typeTorus: 0, typeTube: 1, typeRing: 3}
-
-// cutUnits make a whole path or profile.
-const cutUnits = 50000
+var profiles = [typeSculpt]uint8{
+	typeBox: prim.ProfileSquare, typeCylinder: prim.ProfileCircle, typePrism: prim.ProfileTriangle, typeSphere: prim.ProfileHalfCircle,
+	typeTorus: prim.ProfileCircle, typeTube: prim.ProfileSquare, typeRing: prim.ProfileTriangle,
+}
 
 func shapeTakes(kind int32) string {
 	switch kind {
@@ -71,7 +68,9 @@ func shapeRules() map[int32]rule {
 	}
 }
 
-func isStraight(s prim.Shape) bool { return s.PathCurve == pathLine || s.PathCurve == pathFlexible }
+func isStraight(s prim.Shape) bool {
+	return s.PathCurve == prim.PathLine || s.PathCurve == prim.PathFlexible
+}
 
 func slice(s *prim.Shape) (begin, end *uint16) {
 	if isStraight(*s) {
@@ -100,11 +99,11 @@ func packCut(cut lsl.Value) (begin, end uint16) {
 	const least = 0.02
 	v := cut.Vector()
 	to := mgl32.Clamp(v[1], least, 1)
-	return uint16(scaled(v[0], 0, to-least, cutUnits)), uint16(cutUnits - scaled(to, 0, 1, cutUnits))
+	return uint16(scaled(v[0], 0, to-least, prim.CutUnits)), uint16(prim.CutUnits - scaled(to, 0, 1, prim.CutUnits))
 }
 
 func unpackCut(begin, end uint16) lsl.Value {
-	return lsl.Vector(mgl32.Vec3{float32(begin) / cutUnits, 1 - float32(end)/cutUnits, 0})
+	return lsl.Vector(mgl32.Vec3{float32(begin) / prim.CutUnits, 1 - float32(end)/prim.CutUnits, 0})
 }
 
 func packPair(pair lsl.Value, most float32) (x, y int8) {
@@ -118,7 +117,7 @@ func unpackPair[T int8 | int](x, y T) lsl.Value {
 
 func (c call) setShape(p *prim.Prim, args lsl.List) {
 	kind, args := args[0].Int(), args[1:]
-	shape, sculpt := prim.Shape{Kind: prim.Volume, PathCurve: pathCircle, PathScaleX: 100, PathScaleY: 150}, []byte(nil)
+	shape, sculpt := prim.Shape{Kind: prim.Volume, PathCurve: prim.PathCircle, PathScaleX: 100, PathScaleY: 150}, []byte(nil)
 	switch {
 	case kind < typeBox || kind > typeSculpt || kind == typeSculpt && args[1].Int()&7 == prim.SculptMesh:
 		c.Complain("A script cannot give a prim that type.")
@@ -136,13 +135,13 @@ func (c call) setShape(p *prim.Prim, args lsl.List) {
 }
 
 func sweep(kind int32, args lsl.List, before prim.Shape) prim.Shape {
-	s := prim.Shape{Kind: prim.Volume, ProfileCurve: profiles[kind] | uint8(args[0].Int())&0x30, PathCurve: pathCircle, PathScaleX: 100, PathScaleY: 100}
-	s.ProfileHollow = uint16(scaled(args[2].Float(), 0, 0.99, cutUnits))
+	s := prim.Shape{Kind: prim.Volume, ProfileCurve: profiles[kind] | uint8(args[0].Int())&0x30, PathCurve: prim.PathCircle, PathScaleX: 100, PathScaleY: 100}
+	s.ProfileHollow = uint16(scaled(args[2].Float(), 0, 0.99, prim.CutUnits))
 	s.PathTwistBegin, s.PathTwist = packPair(args[3], 1)
 	size := args[4].Vector()
 	switch {
 	case kind < typeSphere:
-		if s.PathCurve = pathLine; isStraight(before) {
+		if s.PathCurve = prim.PathLine; isStraight(before) {
 			s.PathCurve, s.PathBegin, s.PathEnd = before.PathCurve, before.PathBegin, before.PathEnd
 		}
 		s.ProfileBegin, s.ProfileEnd = packCut(args[1])
@@ -171,7 +170,7 @@ func describeShape(_ call, p *prim.Prim) lsl.List {
 	path, profile := unpackCut(s.PathBegin, s.PathEnd), unpackCut(s.ProfileBegin, s.ProfileEnd)
 	size, shear := unpackPair(200-int(s.PathScaleX), 200-int(s.PathScaleY)), unpackPair(s.PathShearX, s.PathShearY)
 	values := lsl.List{
-		lsl.Integer(kind), lsl.Integer(int32(s.ProfileCurve & 0x30)), path, lsl.Float(float32(s.ProfileHollow) / cutUnits),
+		lsl.Integer(kind), lsl.Integer(int32(s.ProfileCurve & 0x30)), path, lsl.Float(float32(s.ProfileHollow) / prim.CutUnits),
 		unpackPair(s.PathTwistBegin, s.PathTwist),
 	}
 	switch {
@@ -189,9 +188,9 @@ func (c call) setFlexible(p *prim.Prim, args lsl.List) {
 	if !isStraight(p.Shape) {
 		return
 	}
-	path, block := uint8(pathLine), []byte(nil)
+	path, block := uint8(prim.PathLine), []byte(nil)
 	if args[0].Int() != 0 {
-		path, block = pathFlexible, prim.Flexible{
+		path, block = prim.PathFlexible, prim.Flexible{
 			Softness: uint8(min(max(args[1].Int(), 0), 3)), Gravity: args[2].Float(), Drag: args[3].Float(), Wind: args[4].Float(),
 			Tension: args[5].Float(), Force: args[6].Vector(),
 		}.Bytes()
@@ -212,15 +211,15 @@ func (c call) setExtra(p *prim.Prim, kind prim.ExtraKind, block []byte, aspects 
 func sides(p *prim.Prim) int {
 	s := p.Shape
 	// Uploaders tell a mesh's count by a shape with as many faces, and mark it with a triangular hole.
-	const triangularHole, meshFaces = 0x30, 8
+	const meshFaces = 8
 	if sculpt, is := p.Extra.Sculpt(); is && !sculpt.IsMesh() {
 		return 1
-	} else if is && s.ProfileCurve&0xf0 != triangularHole {
+	} else if is && s.ProfileCurve&0xf0 != prim.HoleTriangle {
 		return meshFaces
 	}
 	count, kind := 1, sweptType(s)
 	if edges := [typeSculpt]int{typeBox: 4, typeTube: 4, typePrism: 3, typeRing: 3}[kind]; edges > 0 {
-		count = max(edges-int(s.ProfileBegin)*edges/cutUnits-int(s.ProfileEnd)*edges/cutUnits, 1)
+		count = max(edges-int(s.ProfileBegin)*edges/prim.CutUnits-int(s.ProfileEnd)*edges/prim.CutUnits, 1)
 	}
 	if s.ProfileHollow > 0 {
 		count++

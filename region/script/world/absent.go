@@ -91,7 +91,7 @@ func defineNoMoney(l functions) {
 	l.ID("llTransferLindenDollars", func(c call) uuid.UUID {
 		query, reason := uuid.New(), "LINDENDOLLAR_INSUFFICIENTFUNDS"
 		switch {
-		case c.Grant.By != c.owner() || c.Grant.Permissions&mayDebit == 0:
+		case !c.Grant.gives(c.owner(), mayDebit):
 			reason = "MISSING_PERMISSION_DEBIT"
 		case c.Int(1) <= 0:
 			reason = "INVALID_AMOUNT"

@@ -39,6 +39,10 @@ type grant struct {
 	Seal []byte `json:"seal,omitempty"`
 }
 
+func (g grant) gives(by uuid.UUID, permission int32) bool {
+	return g.By == by && g.Permissions&permission != 0
+}
+
 func definePermissions(l functions) {
 	l.Void("llRequestPermissions", func(c call) { c.request(c.ID(0), c.Int(1)) })
 	l.Int("llGetPermissions", func(c call) int32 { return c.Grant.Permissions })
@@ -162,7 +166,7 @@ func (c call) granter(permission int32) *region.Avatar {
 }
 
 func (c call) permittedByOwner(permission int32) bool {
-	permitted := c.Grant.By == c.owner() && c.Grant.Permissions&permission != 0
+	permitted := c.Grant.gives(c.owner(), permission)
 	if !permitted {
 		c.Complain(c.Function().Name + " needs a permission that the owner has not given.")
 	}

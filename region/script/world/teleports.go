@@ -63,7 +63,7 @@ func (c call) teleport(who uuid.UUID, to Destination) {
 	if a == nil {
 		return
 	}
-	to.Unasked = (c.Grant.By != a.ID || c.Grant.Permissions&mayTeleport == 0) && !c.tx.Manages(c.owner(), a.Position())
+	to.Unasked = !c.Grant.gives(a.ID, mayTeleport) && !c.tx.Manages(c.owner(), a.Position())
 	switch {
 	case to.Unasked && !c.maySendUnasked(a, to):
 		c.Complain(c.Function().Name + " moves only those who permit it, and those on the owner's land.")

@@ -17,7 +17,7 @@ import (
 
 // A Client holds one grant. Its methods fail the test on any error of transport.
 type Client struct {
-	Grant *caps.Grant // nil for a client made by At
+	Grant *caps.Grant
 	t     testing.TB
 	seed  string
 }
@@ -29,9 +29,6 @@ func Connect(t testing.TB, s *caps.Server, who agent.Session, region uuid.UUID) 
 	grant := s.Grant(listener.URL, who, region)
 	return &Client{Grant: grant, t: t, seed: grant.SeedURL()}
 }
-
-// At is a client of a server that is already running.
-func At(t testing.TB, seedURL string) *Client { return &Client{t: t, seed: seedURL} }
 
 // URL asks the seed for a capability. It is empty if the server does not offer it.
 func (c *Client) URL(name string) string {

@@ -52,14 +52,6 @@ const (
 	Sides Split = "sides" // into west and east
 )
 
-// Default returns a world in which everyone moves and datagrams are lost.
-func Default() Scenario {
-	return Scenario{
-		Entities: 1000, Seed: 1, Placement: Uniform, Extent: 1, Mobility: Waypoint, Speed: 0.05,
-		Delay: 50 * time.Millisecond, Loss: 0.02, Settle: 15 * time.Second, Duration: 10 * time.Second, Split: Mixed,
-	}
-}
-
 // Seconds returns how many whole seconds a run simulates.
 func (s Scenario) Seconds() int {
 	return int((s.joinTime() + s.Settle + s.Partition + s.Duration.Truncate(time.Second)) / time.Second)

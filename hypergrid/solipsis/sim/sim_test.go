@@ -16,10 +16,12 @@ import (
 	"github.com/skerry-grid/skerry/hypergrid/solipsis/torus"
 )
 
+// usual is a world in which everyone moves and datagrams are lost.
 func usual(entities int) Scenario {
-	s := Default()
-	s.Entities = entities
-	return s
+	return Scenario{
+		Entities: entities, Seed: 1, Placement: Uniform, Extent: 1, Mobility: Waypoint, Speed: 0.05,
+		Delay: 50 * time.Millisecond, Loss: 0.02, Settle: 15 * time.Second, Duration: 10 * time.Second, Split: Mixed,
+	}
 }
 
 func play(t testing.TB, entities int, edit func(*Scenario)) *Result {

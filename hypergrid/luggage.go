@@ -25,7 +25,7 @@ const (
 	tendInterval, retryInterval = time.Second, 15 * time.Second
 	// flushLimit is how long a departure waits for things to be sent home. The rest waits for the next visit.
 	flushLimit = 8 * time.Second
-	// staleLimit is how much of that may go to a sending that began earlier, and may not know what has been used up since.
+	// staleLimit is how long a departure lets an earlier sending go on, which does not know what has been used up since.
 	staleLimit = 6 * time.Second
 	// lastSendLimit is the time for that after a logout, when nobody waits.
 	lastSendLimit = 2 * time.Minute

@@ -15,7 +15,7 @@ import (
 
 // sendChanges tells the home of each change since the last time. One that it refuses stays here.
 // What has been used up goes first, since the visitor would have two if they left before it had.
-// The end of patience stops it between two items or among assets, where no answer of the home's is missed.
+// Ending patience stops it only between two items or while assets go, so that no answer of the home's is missed.
 func (l *luggage) sendChanges(ctx, patience context.Context) (err error) {
 	local, err := store.Get(ctx, l.service.config.DB, func(q store.Querier) (inventory.Tree, error) { return inventory.Read(q, l.owner.ID).Tree(ctx) })
 	if err != nil {

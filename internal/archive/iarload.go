@@ -268,5 +268,5 @@ func (l *inventoryLoad) add(ctx context.Context, tx store.Tx, item filedItem) (r
 		result = addedBare
 	}
 	item.ID = id
-	return result, Activate(ctx, edit, item.Item)
+	return result, ActivateGesture(ctx, edit, item.Item)
 }

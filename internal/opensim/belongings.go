@@ -219,7 +219,7 @@ func (b *belongings) add(ctx context.Context, edit inventory.Editor, item invent
 		b.renamed[item.ID] = id
 	}
 	if item.ID = id; err == nil {
-		err = archive.Activate(ctx, edit, item)
+		err = archive.ActivateGesture(ctx, edit, item)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ type solipsisCommands struct {
 	StandIn   solipsisStandIn   `cmd:"" help:"Keep a region of an OpenSimulator grid on the shared map."`
 	Unpublish solipsisUnpublish `cmd:"" help:"Take a region or a stand-in off the shared map."`
 	Join      solipsisJoin      `cmd:"" help:"Name a peer through which to find the others."`
-	Leave     solipsisLeave     `cmd:"" help:"Take everything off the shared map, and forget every peer."`
+	Leave     solipsisLeave     `cmd:"" help:"Take everything off the shared map, and forget every peer and place."`
 	List      solipsisList      `cmd:"" help:"List what is published, and the other grids' regions around it."`
 	Place     solipsisPlace     `cmd:"" help:"Find a free place beside a region."`
 	Peer      solipsisPeer      `cmd:"" help:"Run a lone entity that moves and chats."`

@@ -26,6 +26,8 @@ type Objects struct {
 	Service *building.Service
 	// Region runs work with the region of a grant.
 	Region func(g *Grant, work func(*region.Region) error) error
+	// Correct sends prims to the viewer of a grant again.
+	Correct func(g *Grant, primIDs []uuid.UUID)
 }
 
 // Offer adds the capabilities.
@@ -156,8 +158,9 @@ func faceOf(m llsd.Map, key string) int {
 }
 
 func (o Objects) editPBR(ctx context.Context, g *Grant, request llsd.Value) (llsd.Value, error) {
-	return llsd.Map{"success": llsd.Boolean(true)}, o.Region(g, func(r *region.Region) error {
-		edits, err := readPBREdits(llsd.AsArray(request))
+	faces := llsd.AsArray(request)
+	err := o.Region(g, func(r *region.Region) error {
+		edits, err := readPBREdits(faces)
 		if err != nil {
 			return err
 		}
@@ -168,6 +171,14 @@ func (o Objects) editPBR(ctx context.Context, g *Grant, request llsd.Value) (lls
 			return first
 		})
 	})
+	if err != nil { // a viewer draws a face's new material before it asks
+		var primIDs []uuid.UUID
+		for _, face := range faces[:min(len(faces), maxMaterials)] {
+			primIDs = append(primIDs, llsd.AsMap(face).UUID("object_id"))
+		}
+		o.Correct(g, primIDs)
+	}
+	return llsd.Map{"success": llsd.Boolean(true)}, err
 }
 
 func readPBREdits(faces llsd.Array) (edits []building.PBREdit, err error) {

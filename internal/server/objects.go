@@ -28,6 +28,10 @@ func (s *Server) addObjects() {
 			viewer.Fail(err) // a viewer only logs the failure of these requests
 			return err
 		})
+	}, Correct: func(grant *caps.Grant, primIDs []uuid.UUID) {
+		if viewer := s.Host.SessionIn(grant.Agent.ID, grant.Region); viewer != nil {
+			viewer.Correct(primIDs)
+		}
 	}}.Offer(s.caps)
 	caps.ScriptInfo{Survey: s.surveyScripts}.Offer(s.caps)
 }

@@ -29,10 +29,10 @@ func physicsProperties(p *prim.Prim) llsd.Map {
 }
 
 // showPhysics refreshes the build tools, which send back all of these values when one is changed.
-func (s *Session) showPhysics(tx *region.Tx, selected []msg.ObjectSelectObjectData) {
+func (s *Session) showPhysics(tx *region.Tx, localIDs ...uint32) {
 	var prims llsd.Array
-	for _, block := range selected {
-		if p := s.primInSight(tx, block.ObjectLocalID); p != nil {
+	for _, id := range localIDs {
+		if p := s.primInSight(tx, id); p != nil {
 			prims = append(prims, physicsProperties(p))
 		}
 	}

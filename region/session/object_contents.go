@@ -16,7 +16,9 @@ import (
 )
 
 func (b Objects) routeContents(r *Router) {
-	Aside(r, listContents)
+	Aside(r, func(ctx context.Context, s *Session, m *msg.RequestTaskInventory) error {
+		return s.listContents(ctx, m.InventoryData.LocalID)
+	})
 	Aside(r, b.updateContents)
 	Aside(r, b.addScript)
 	Aside(r, func(ctx context.Context, s *Session, m *msg.RemoveTaskInventory) error {
@@ -33,21 +35,26 @@ func (b Objects) routeContents(r *Router) {
 }
 
 // withContents is withPrim for work on a prim's contents. The viewer then learns their serial
-// number, by which it knows to list them again.
+// number, by which it knows to list them again. A refusal leaves that as it was, and the viewer has
+// edited its own list already, so it is sent the list unasked, on which it fetches the contents anew.
 func (s *Session) withContents(ctx context.Context, localID uint32, work func(primID uuid.UUID) error) error {
 	defer s.Region().Post(func(tx *region.Tx) {
 		if p := s.primInSight(tx, localID); p != nil {
 			s.oweNear(p, needProperties)
 		}
 	})
-	return s.withPrim(ctx, localID, work)
+	err := s.withPrim(ctx, localID, work)
+	if err != nil {
+		_ = s.listContents(ctx, localID) // the refusal is what the user is told
+	}
+	return err
 }
 
 // listContents offers the list as a file, or names none if the prim is empty.
-func listContents(ctx context.Context, s *Session, m *msg.RequestTaskInventory) error {
+func (s *Session) listContents(ctx context.Context, localID uint32) error {
 	var reply msg.ReplyTaskInventoryInventoryData
 	items, err := region.Ask(ctx, s.Region(), func(tx *region.Tx) ([]inventory.Item, error) {
-		p := s.primInSight(tx, m.InventoryData.LocalID)
+		p := s.primInSight(tx, localID)
 		if p == nil {
 			return nil, nil
 		}

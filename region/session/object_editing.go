@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/agent"
 	"github.com/skerry-grid/skerry/internal/permission"
@@ -81,6 +82,17 @@ func (s *Session) correct(p *prim.Prim) {
 	s.oweNear(p, needBody|needProperties)
 }
 
+// Correct sends prims as they are, after an edit that came by a capability has been refused.
+func (s *Session) Correct(primIDs []uuid.UUID) {
+	s.Region().Post(func(tx *region.Tx) {
+		for _, id := range primIDs {
+			if p := tx.Prim(id); p != nil && s.maySee(p.Object) {
+				s.correct(p)
+			}
+		}
+	})
+}
+
 // asOwner makes a change to a whole object that its owner may make even without the right to modify.
 func (s *Session) asOwner(tx *region.Tx, localID uint32, edit func(*prim.Object) error) error {
 	p := s.primInSight(tx, localID)
@@ -154,12 +166,13 @@ func setExtraParams(tx *region.Tx, s *Session, m *msg.ObjectExtraParams) error {
 }
 
 func setFlags(tx *region.Tx, s *Session, m *msg.ObjectFlagUpdate) error {
-	want := m.AgentData
-	return s.modify(tx, want.ObjectLocalID, region.PrimShape, func(p *prim.Prim) error {
+	want, taken := m.AgentData, len(m.ExtraPhysics) == 0
+	err := s.modify(tx, want.ObjectLocalID, region.PrimShape, func(p *prim.Prim) error {
 		for _, b := range m.ExtraPhysics {
 			// A viewer that has not been told the prim's own values sends a shape type of 255.
 			if shape := prim.PhysicsShape(b.PhysicsShapeType); shape <= prim.CollideAsHull {
 				setPhysics(p, shape, b)
+				taken = p.PhysicsShape == shape
 			}
 		}
 		o := p.Object
@@ -172,6 +185,10 @@ func setFlags(tx *region.Tx, s *Session, m *msg.ObjectFlagUpdate) error {
 		}
 		return nil
 	})
+	if !taken { // a prim's update does not carry these
+		s.showPhysics(tx, want.ObjectLocalID)
+	}
+	return err
 }
 
 func setPhysics(p *prim.Prim, shape prim.PhysicsShape, b msg.ObjectFlagUpdateExtraPhysics) {

@@ -11,7 +11,7 @@ func routeSelecting(r *Router) {
 		for _, block := range m.ObjectData {
 			s.selectPrim(tx, block.ObjectLocalID, true)
 		}
-		s.showPhysics(tx, m.ObjectData)
+		s.showPhysics(tx, localIDs(m.ObjectData)...)
 		return nil
 	})
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.ObjectDeselect) error {

@@ -42,18 +42,15 @@ func (h *Hub) Scripts(*region.Tx) *world.Scripts { return h.scripts }
 
 func routeScriptEditor(r *Router) {
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.GetScriptRunning) error {
-		if p, _, err := building.TendedItem(tx, s.Agent.ID, m.Script.ObjectID, m.Script.ItemID); err == nil {
-			s.Events.Post("ScriptRunningReply", llsd.Map{"Script": llsd.Array{llsd.Map{
-				"ObjectID": llsd.UUID(p.ID), "ItemID": llsd.UUID(m.Script.ItemID),
-				"Running": llsd.Boolean(s.hub.scripts.Running(tx, p, m.Script.ItemID)), "Mono": llsd.Boolean(true),
-			}}})
-		}
+		s.showRunning(tx, m.Script.ObjectID, m.Script.ItemID)
 		return nil
 	})
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.SetScriptRunning) error {
 		p, err := s.scriptHolder(tx, m.Script.ObjectID, m.Script.ItemID)
 		if err == nil {
 			s.hub.scripts.SetRunning(tx, p, m.Script.ItemID, m.Script.Running)
+		} else {
+			s.showRunning(tx, m.Script.ObjectID, m.Script.ItemID)
 		}
 		return err
 	})
@@ -64,6 +61,16 @@ func routeScriptEditor(r *Router) {
 		}
 		return err
 	})
+}
+
+// showRunning sets the box that says so in a viewer's script editor.
+func (s *Session) showRunning(tx *region.Tx, primID, itemID uuid.UUID) {
+	if p, _, err := building.TendedItem(tx, s.Agent.ID, primID, itemID); err == nil {
+		s.Events.Post("ScriptRunningReply", llsd.Map{"Script": llsd.Array{llsd.Map{
+			"ObjectID": llsd.UUID(p.ID), "ItemID": llsd.UUID(itemID),
+			"Running": llsd.Boolean(s.hub.scripts.Running(tx, p, itemID)), "Mono": llsd.Boolean(true),
+		}}})
+	}
 }
 
 // scriptHolder finds a prim whose scripts the agent may stop, start and reset.

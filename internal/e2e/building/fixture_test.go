@@ -104,13 +104,20 @@ func putting(o viewer.Object, item uuid.UUID) *msg.UpdateTaskInventory {
 // contents fetches a prim's list of items, as a viewer does.
 func contents(u *e2e.User, o viewer.Object) []inventory.Item {
 	u.T.Helper()
+	request := &msg.RequestTaskInventory{InventoryData: msg.RequestTaskInventoryInventoryData{LocalID: o.ID}}
+	reply := e2e.Ask(u, request, func(m *msg.ReplyTaskInventory) bool { return m.InventoryData.TaskID == o.FullID })
+	return listed(u, reply.InventoryData.Filename)
+}
+
+// listed fetches a list of items that has been offered as a file.
+func listed(u *e2e.User, filename string) []inventory.Item {
+	u.T.Helper()
 	const sizePrefix, lastPacket = 4, 1 << 31
-	reply := e2e.Ask[*msg.ReplyTaskInventory](u, &msg.RequestTaskInventory{InventoryData: msg.RequestTaskInventoryInventoryData{LocalID: o.ID}}, nil)
-	if reply.InventoryData.Filename == "" {
+	if filename == "" {
 		return nil
 	}
 	id := uint64(uuid.New().ID())
-	u.Send(&msg.RequestXfer{XferID: msg.RequestXferXferID{ID: id, Filename: reply.InventoryData.Filename}})
+	u.Send(&msg.RequestXfer{XferID: msg.RequestXferXferID{ID: id, Filename: filename}})
 	var file []byte
 	for n := uint32(0); ; n++ {
 		packet := e2e.Await(u, func(m *msg.SendXferPacket) bool { return m.XferID.ID == id && m.XferID.Packet&^lastPacket == n })

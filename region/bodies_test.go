@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -378,17 +379,56 @@ func TestAPhysicalSculptTakesAPushBeforeItsTextureIsRead(t *testing.T) {
 }
 
 func TestASculptHasItsMassOnceItNoLongerAwaitsItsTexture(t *testing.T) {
-	ramp := uuid.New()
-	r := sculpting(t, ramp)
-	o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(ramp))
-	var mass float32
-	for waits, deadline := true, time.Now().Add(time.Minute); waits && time.Now().Before(deadline); r.Step() {
+	synctest.Test(t, func(t *testing.T) {
+		ramp := uuid.New()
+		r := sculpting(t, ramp)
+		o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(ramp))
+		var mass float32
+		for waits := true; waits; r.Step() {
+			synctest.Wait() // or the region's clock would outrun the reading
+			r.Do(func(tx *region.Tx) {
+				waits = tx.AwaitsMesh(o)
+				mass, _ = tx.Mass(o)
+			})
+		}
+		if mass == 0 {
+			t.Error("it weighs nothing")
+		}
+	})
+}
+
+func TestNoScriptWaitsLongForATextureThatDoesNotCome(t *testing.T) {
+	r := sculpting(t, uuid.New())
+	o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(uuid.New()))
+	for _, want := range []bool{true, true, false, false} {
 		r.Do(func(tx *region.Tx) {
-			waits = tx.AwaitsMesh(o)
-			mass, _ = tx.Mass(o)
+			if waits := tx.AwaitsMesh(o); waits != want {
+				t.Errorf("at %v, it waits: %v", tx.Now(), waits)
+			}
 		})
+		r.Pass(6 * time.Second)
 	}
-	if mass == 0 {
-		t.Error("it weighs nothing")
+}
+
+func TestASculptThatIsWeighedIsReadBeforeOthers(t *testing.T) {
+	ramp := uuid.New()
+	read := make(chan uuid.UUID, 200)
+	r := regiontest.Region{Region: region.New(region.Config{
+		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
+		Meshes: func(_ context.Context, id uuid.UUID) ([]byte, error) {
+			read <- id
+			return meshtest.SculptedRamp(), nil
+		},
+	})}
+	o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(ramp))
+	for range 100 {
+		crate(r, overMeadow(110, 100, 50), metreCube, sculpted(uuid.New()))
+	}
+	r.Do(func(tx *region.Tx) {
+		tx.CastRay(overMeadow(0, 0, 60), overMeadow(0, 0, 50)) // so that all have been asked for
+		tx.AwaitsMesh(o)
+	})
+	if r.Step(); <-read != ramp {
+		t.Error("another was read first")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
+	"time"
 	"weak"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -24,6 +25,8 @@ const (
 	meshBatch = 16
 	// spareMeshes that no prim has may be remembered, beside as many as are in use.
 	spareMeshes = 1024
+	// meshPatience is how long an object's scripts wait for its shape.
+	meshPatience = 10 * time.Second
 	// regionTriangles bounds the shapes of a region's meshes, at about 230 bytes each. One mesh gets
 	// at most 1/meshShare of what is left, so that large ones leave room for small ones.
 	regionTriangles, meshShare = 1 << 22, 8
@@ -223,11 +226,29 @@ func trianglesIn(c mesh.Collision) (n int64) {
 	return cmp.Or(n, int64(len(c.Triangles))/3)
 }
 
-// AwaitsMesh reports whether an object's shape, and so its mass, has yet to be read.
+// AwaitsMesh reports whether an object's shape, and so its mass, has yet to be read, and has it read
+// next. After meshPatience it says no, since a source may be silent, or a texture never stop changing.
 func (tx *Tx) AwaitsMesh(o *prim.Object) bool {
 	tx.refreshBody(o)
-	waiting := tx.bodies.meshes.waiting
-	return len(waiting) > 0 && slices.ContainsFunc(o.Prims, func(p *prim.Prim) bool { return slices.Contains(waiting[meshKeyOf(p)], o) })
+	m, slot := &tx.bodies.meshes, tx.slotOf(o)
+	if len(m.waiting) == 0 || !slices.ContainsFunc(o.Prims, func(p *prim.Prim) bool { return slices.Contains(m.waiting[meshKeyOf(p)], o) }) {
+		slot.awaitedSince = time.Time{}
+		return false
+	}
+	if slot.awaitedSince.IsZero() {
+		slot.awaitedSince = tx.now
+	}
+	m.hurry(o)
+	return tx.now.Sub(slot.awaitedSince) < meshPatience
+}
+
+// hurry has an object's meshes read next.
+func (m *meshes) hurry(o *prim.Object) {
+	for _, p := range o.Prims {
+		if key := meshKeyOf(p); m.waiting[key] != nil && len(m.queue) < 2*len(m.waiting)+meshBatch {
+			m.queue = append(m.queue, key)
+		}
+	}
 }
 
 // awaitsFloor reports whether an avatar in the air is at a mesh that has yet to be read, and has
@@ -242,11 +263,7 @@ func (tx *Tx) awaitsFloor(a *Avatar) (waits bool) {
 			continue
 		}
 		waits = true
-		for _, p := range o.Prims {
-			if key := meshKeyOf(p); m.waiting[key] != nil && len(m.queue) < 2*len(m.waiting)+meshBatch {
-				m.queue = append(m.queue, key)
-			}
-		}
+		m.hurry(o)
 	}
 	return waits
 }

@@ -197,7 +197,7 @@ func (c call) askAgain() {
 func defineMass(l functions) {
 	weigh := func(c call, o *prim.Object) (mass float32, centre mgl32.Vec3) {
 		c.Burn(100 * len(o.Prims))
-		if o == c.object() && c.tx.AwaitsMesh(o) { // another's object could keep it waiting for ever
+		if o == c.object() && c.tx.AwaitsMesh(o) { // another's object could hold it up
 			c.askAgain()
 			return 0, o.Position
 		}

@@ -329,12 +329,14 @@ func TestAMeshThatCannotBeReadIsAskedForAgain(t *testing.T) {
 	}
 }
 
-// sculpting gives the ramp for one texture, and never answers for another.
+// sculpting gives the ramp for one texture, has none for the null id, and never answers for another.
 func sculpting(t *testing.T, ramp uuid.UUID) regiontest.Region {
 	return regiontest.Region{Region: region.New(region.Config{
 		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
 		Meshes: func(_ context.Context, id uuid.UUID) ([]byte, error) {
-			if id != ramp {
+			if id == uuid.Nil {
+				return nil, errors.New("lost")
+			} else if id != ramp {
 				<-t.Context().Done()
 			}
 			return meshtest.SculptedRamp(), nil
@@ -353,9 +355,15 @@ func TestASculptKeepsItsShapeUntilItsNextTextureIsRead(t *testing.T) {
 	ramp := uuid.New()
 	r := sculpting(t, ramp)
 	o := crate(r, overMeadow(100, 100, 50), mgl32.Vec3{20, 20, 4}, sculpted(ramp))
+	keepsSolid(t, r, o, 108)
+}
+
+// keepsSolid waits until a ray meets a sculpt, so far east and north, and then changes its texture.
+func keepsSolid(t *testing.T, r regiontest.Region, o *prim.Object, at float32) {
+	t.Helper()
 	solid := func() (hit bool) {
 		r.Step()
-		r.Do(func(tx *region.Tx) { hit = len(tx.CastRay(overMeadow(108, 108, 60), overMeadow(108, 108, 40))) > 0 })
+		r.Do(func(tx *region.Tx) { hit = len(tx.CastRay(overMeadow(at, at, 60), overMeadow(at, at, 40))) > 0 })
 		return hit
 	}
 	for deadline := time.Now().Add(time.Minute); !solid() && time.Now().Before(deadline); {
@@ -431,4 +439,10 @@ func TestASculptThatIsWeighedIsReadBeforeOthers(t *testing.T) {
 	if r.Step(); <-read != ramp {
 		t.Error("another was read first")
 	}
+}
+
+func TestASculptThatWasABallStaysOneUntilItsNextTextureIsRead(t *testing.T) {
+	r := sculpting(t, uuid.New())
+	o := crate(r, overMeadow(100, 100, 50), mgl32.Vec3{4, 4, 4}, sculpted(uuid.Nil))
+	keepsSolid(t, r, o, 100)
 }

@@ -30,10 +30,11 @@ func (tx *Tx) partsOf(o *prim.Object) (parts []physics.Part, waiting bool) {
 			var ready bool
 			if part.Mesh, ready = tx.meshShape(o, meshKeyOf(p)); !ready {
 				// Scripts animate a sculpt by changing its texture, which must not open it or halt it.
+				var wasBall bool
 				if body := tx.slotOf(o).body; body != nil {
-					part.Mesh = body.MeshOf(part.ID)
+					part.Mesh, wasBall = body.MeshOf(part.ID)
 				}
-				if part.Mesh == nil && (sculpt.IsMesh() || !o.Is(prim.Physical)) {
+				if part.Mesh == nil && (sculpt.IsMesh() || !wasBall && !o.Is(prim.Physical)) {
 					waiting = true
 					continue
 				}

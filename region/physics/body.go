@@ -120,14 +120,16 @@ func (w *World) Reshape(b *Body, spec BodySpec) {
 	w.Move(b, spec.Position, spec.Rotation)
 }
 
-// MeshOf returns the Mesh of one of b's parts, or nil.
-func (b *Body) MeshOf(partID uint32) *Shape {
+// MeshOf returns the Mesh of one of b's parts, or nil, and whether that part is an Ellipsoid.
+func (b *Body) MeshOf(partID uint32) (mesh *Shape, ball bool) {
 	for i := range b.parts {
 		if p := &b.parts[i]; p.id == partID && p.shape.users == 0 {
-			return p.shape
+			return p.shape, false
+		} else if p.id == partID {
+			return nil, p.shape.sweep == Ellipsoid
 		}
 	}
-	return nil
+	return nil, false
 }
 
 // Move puts b in another place at once. Characters on it go along.

@@ -16,7 +16,7 @@ import (
 const crossingGrace = 1500 * time.Millisecond
 
 // killEcho is when a departure is announced again. The first word may overtake the avatar's outline,
-// which would then stand there for good.
+// which would then stand there for good. No datagram is taken to be later than this.
 const killEcho = time.Second
 
 // crowd holds a region's avatars as viewers are told of them, each aspect encoded once for all.

@@ -43,7 +43,8 @@ const (
 	needProbe // to be asked whether its cached copy is current
 	needSelecting
 	needProperties
-	needsNear // the prim is in the near lane
+	needsNear  // the prim is in the near lane
+	wasRemoval // only in the receipt of a datagram
 )
 
 // The lanes in which needs wait, most urgent first.
@@ -67,6 +68,10 @@ type sceneFeed struct {
 	farSent time.Time // far changes have datagrams of their own only every farDelay
 	farTurn farTurn
 	flights flights
+	// shaky holds the local ids of roots that a late removal, of them or of a former parent, may yet
+	// take from the viewer with their children. Those are sent again once the root is safely there.
+	shaky      map[uint32]bool
+	stragglers map[uint32]straggler // by local id
 
 	sceneRange
 }
@@ -75,14 +80,17 @@ func routeScene(r *Router) {
 	r.OnRegion = append(r.OnRegion, func(tx *region.Tx, h *Hub) { h.raiseStage(tx) })
 	r.OnGreeted = append(r.OnGreeted, func(tx *region.Tx, s *Session) {
 		const cacheIsEmpty = 0x2
-		s.scene = &sceneFeed{session: s, stage: &s.hub.stage, probing: s.replyFlags&cacheIsEmpty == 0, owed: map[uint32]need{}, flights: flights{}}
+		s.scene = &sceneFeed{
+			session: s, stage: &s.hub.stage, probing: s.replyFlags&cacheIsEmpty == 0,
+			owed: map[uint32]need{}, flights: flights{}, shaky: map[uint32]bool{}, stragglers: map[uint32]straggler{},
+		}
 		s.scene.awaitWearers(tx)
 		s.AddFeed(tx, s.scene)
 	})
 	r.OnParted = append(r.OnParted, func(_ *region.Tx, s *Session) { s.scene = nil })
 	InSight(r, func(tx *region.Tx, s *Session, m *msg.RequestMultipleObjects) error {
 		for _, missed := range m.ObjectData {
-			if p := s.primInSight(tx, missed.ID); p != nil && s.scene != nil && *s.scene.sight(p.Object.Slot)&shown != 0 {
+			if p := s.primInSight(tx, missed.ID); s.scene != nil && s.scene.shows(p) {
 				s.scene.owe(bulkLane, missed.ID, needBody)
 			}
 		}
@@ -122,6 +130,9 @@ func (f *sceneFeed) sight(slot int32) *sight {
 	return &f.sights[slot]
 }
 
+// shows reports whether the viewer has a prim, or soon will. The prim may be nil.
+func (f *sceneFeed) shows(p *prim.Prim) bool { return p != nil && *f.sight(p.Object.Slot)&shown != 0 }
+
 func (f *sceneFeed) owe(lane int, localID uint32, what need) {
 	had := f.owed[localID]
 	if lane == nearLane {
@@ -146,6 +157,7 @@ func (f *sceneFeed) Fill(tx *region.Tx, out *Outlet) {
 		f.notePassage(tx, &happened.passages[i])
 	}
 	f.lookAround(tx)
+	f.overruleStragglers(tx)
 	if len(happened.changes)+len(f.owed)+len(f.unseen) == 0 {
 		return
 	}
@@ -177,6 +189,8 @@ func (f *sceneFeed) notePassage(tx *region.Tx, p *passage) {
 			if p.cause == region.Travelled {
 				delete(f.owed, id)
 				delete(f.flights, id)
+				delete(f.shaky, id)
+				delete(f.stragglers, id)
 			} else if *f.sight(p.slot)&shown != 0 {
 				f.owe(nearLane, id, needBody)
 			}
@@ -187,7 +201,13 @@ func (f *sceneFeed) notePassage(tx *region.Tx, p *passage) {
 		f.awaitWearer(tx.Wearer(o))
 	case f.owed[o.Root().LocalID] != 0: // it is relinked, or was made by this viewer
 		f.show(nearLane, o, live)
+		if p.cause == region.Relinked {
+			f.shaky[o.Root().LocalID] = true
+		}
 	default:
+		if f.isUnsettled(o.Root().LocalID) { // it is relinked, and its root was being removed
+			f.shaky[o.Root().LocalID] = true
+		}
 		*f.sight(p.slot) = fresh
 		f.notice(o, f.stage.boundsOf(tx, o))
 	}
@@ -211,7 +231,7 @@ func (f *sceneFeed) noteChange(d *delivery, c *primChange) {
 	// What changes out of range is cheaper to forget, unless the viewer would unseat avatars with it.
 	case !o.Attachment.Worn && !f.covered.Overlaps(c.bounds) && len(d.tx.Sitters(o)) == 0:
 		f.show(lane, o, 0)
-		*known = 0
+		*known, f.shaky[o.Root().LocalID] = 0, true
 	case c.aspects&region.PrimMotion != 0 && *known&live == 0:
 		f.show(lane, o, live)
 	case c.terse == nil:
@@ -246,7 +266,7 @@ func (f *sceneFeed) tell(d *delivery, localID uint32, what need) {
 	}
 	switch {
 	case what&^(needProperties|needsNear) == 0:
-	case p != nil && *f.sight(p.Object.Slot)&shown != 0:
+	case f.shows(p):
 		f.tellOf(d, p, what)
 	case what&(needBody|needProbe) != 0:
 		d.numbers(packKills, localID, localID)
@@ -292,26 +312,4 @@ func (f *sceneFeed) showNearest(d *delivery) bool {
 		}
 	}
 	return true
-}
-
-func (f *sceneFeed) Settle(tx *region.Tx, receipt Receipt, delivered bool) {
-	what := need(receipt.Kind)
-	if what&(needBody|needProbe) == 0 {
-		for _, id := range receipt.IDs {
-			if !delivered {
-				f.owe(nearLane, id, what)
-			}
-		}
-		return
-	}
-	if delivered {
-		f.session.reseat(tx, receipt.IDs)
-	}
-	for _, id := range receipt.IDs {
-		if wanted, overlapped := f.flights.land(id); wanted && !delivered {
-			f.owe(nearLane, id, what)
-		} else if overlapped {
-			f.owe(nearLane, id, needBody)
-		}
-	}
 }

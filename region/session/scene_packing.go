@@ -26,7 +26,7 @@ var packings = [packerCount]struct {
 	makesGood need
 	isUpdate  bool
 }{
-	packKills:      {msg.IDKillObject, needBody, false},
+	packKills:      {msg.IDKillObject, needBody | wasRemoval, false},
 	packFull:       {msg.IDObjectUpdate, needBody, true},
 	packCompressed: {msg.IDObjectUpdateCompressed, needBody, true},
 	packProbes:     {msg.IDObjectUpdateCached, needProbe, true},
@@ -130,38 +130,4 @@ func (d *delivery) overrides(p *prim.Prim) {
 		d.out.Send(lludp.Task, msg.IDGenericStreamingMessage, primOverrides(p).Append(nil), Receipt{uint8(needBody), []uint32{p.LocalID}})
 		d.open = d.out.Room(lludp.Task) > 0
 	}
-}
-
-// flights count, by local id, the unacknowledged datagrams that make or remove a prim. Any other
-// word of that prim may arrive before them, so the newest is repeated once they have all landed.
-type flights map[uint32]flight
-
-type flight struct {
-	datagrams  uint16
-	overlapped bool
-}
-
-func (f flights) launch(localID uint32, carries need) {
-	earlier, flying := f[localID]
-	if carries&(needBody|needProbe) != 0 {
-		f[localID] = flight{earlier.datagrams + 1, flying}
-	} else if flying && carries == needMotion {
-		f[localID] = flight{earlier.datagrams, true}
-	}
-}
-
-// accompany counts a datagram that may come before or after the one just launched.
-func (f flights) accompany(localID uint32) {
-	f[localID] = flight{f[localID].datagrams + 1, f[localID].overlapped}
-}
-
-// land reports whether the prim still matters, and whether it is now due to be repeated.
-func (f flights) land(localID uint32) (wanted, overlapped bool) {
-	last, wanted := f[localID]
-	if last.datagrams > 1 {
-		f[localID] = flight{last.datagrams - 1, last.overlapped}
-		return true, false
-	}
-	delete(f, localID)
-	return wanted, last.overlapped
 }

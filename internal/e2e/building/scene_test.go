@@ -1,6 +1,7 @@
 package building
 
 import (
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/e2e"
+	"github.com/skerry-grid/skerry/internal/verify"
 	"github.com/skerry-grid/skerry/internal/viewer"
 	"github.com/skerry-grid/skerry/lludp/memnet"
 	"github.com/skerry-grid/skerry/region"
@@ -179,6 +181,60 @@ func TestAViewerOnABadLinkEndsUpWithTheTruth(t *testing.T) {
 				}
 				t.Errorf("seed %d: the viewer's %d prims are not the region's %d", seed, len(seen), len(truth))
 			}
+		})
+	}
+}
+
+// A viewer removes a prim with all that it takes to be beneath it, even what it heard of after the
+// removal was sent. And a datagram that seemed lost may come after its successors.
+func TestLateDatagramsLeaveNoPrimMissingAndNoneBehind(t *testing.T) {
+	up := func(tx *region.Tx, o *prim.Object, metres float32) {
+		tx.MoveObject(o, o.Position.Add(mgl32.Vec3{0, 0, metres}), o.Rotation)
+	}
+	for name, steps := range map[string][]func(*region.Tx, *prim.Object) error{
+		"a child is made a root, and its old root goes": {func(tx *region.Tx, o *prim.Object) error {
+			kept, parts := slices.Clone(o.Prims[1:]), []*prim.Object{}
+			err := tx.Unlink(o.Owner(), kept)
+			for _, p := range kept {
+				parts = append(parts, p.Object)
+			}
+			tx.RemoveObject(o, region.Derezzed)
+			return errors.Join(err, tx.Link(o.Owner(), parts))
+		}},
+		"an object leaves the range and is back": {
+			func(tx *region.Tx, o *prim.Object) error { up(tx, o, 1000); return nil },
+			func(tx *region.Tx, o *prim.Object) error { up(tx, o, -1000); return nil },
+		},
+		"an object changes and goes": {
+			func(tx *region.Tx, o *prim.Object) error { up(tx, o, 1); return nil },
+			func(tx *region.Tx, o *prim.Object) error { tx.RemoveObject(o, region.Derezzed); return nil },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+				bob := g.Join("Bob Birch")
+				g.Network.SetConditions(memnet.Conditions{Delay: 10 * time.Millisecond, Jitter: 600 * time.Millisecond})
+				for range 10 {
+					o := town(g.Admin.ID, 250, 250)[0]
+					o.Position = site
+					place(g, o)
+					time.Sleep(5 * time.Second)
+					for _, step := range steps {
+						g.InRegion(g.Home, func(tx *region.Tx) error { return step(tx, o) })
+						time.Sleep(120 * time.Millisecond)
+					}
+					time.Sleep(10 * time.Second)
+					g.InRegion(g.Home, func(tx *region.Tx) error {
+						prims := 0
+						for _, left := range slices.Collect(tx.Objects()) {
+							prims += len(left.Prims)
+							tx.RemoveObject(left, region.Derezzed)
+						}
+						verify.Equal(t, "the prims that are seen", len(bob.Region().Prims()), prims)
+						return nil
+					})
+				}
+			})
 		})
 	}
 }

@@ -3,6 +3,7 @@ package viewer
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -23,6 +24,8 @@ type cachedRegion struct {
 type cacheEntry struct {
 	Object
 	packed []byte
+	// void entries last until the region is opened again, and their CRCs still count as known.
+	void bool
 }
 
 func (c *Cache) region(handle uint64) *cachedRegion {
@@ -44,19 +47,21 @@ func (c *Cache) open(handle uint64, id uuid.UUID) (empty bool) {
 		r.id = id
 		clear(r.entries)
 	}
+	maps.DeleteFunc(r.entries, func(_ uint32, e cacheEntry) bool { return e.void })
 	return len(r.entries) == 0
 }
 
 // store fails for an update that a viewer would discard as known, though it differs.
-func (c *Cache) store(handle uint64, o Object, packed []byte) error {
+func (c *Cache) store(handle uint64, o Object, packed []byte) (known bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entries := c.region(handle).entries
-	if old, known := entries[o.ID]; known && old.CRC == o.CRC && !bytes.Equal(old.packed, packed) {
-		return errors.New("it changed, and its CRC and the region's cache id did not")
+	old, found := entries[o.ID]
+	if known = found && old.CRC == o.CRC; known && !bytes.Equal(old.packed, packed) {
+		return true, errors.New("it changed, and its CRC and the region's cache id did not")
 	}
-	entries[o.ID] = cacheEntry{o, packed}
-	return nil
+	entries[o.ID] = cacheEntry{Object: o, packed: packed}
+	return known, nil
 }
 
 func (c *Cache) probe(handle uint64, localID, crc uint32) (_ Object, hit bool) {
@@ -70,5 +75,9 @@ func (c *Cache) probe(handle uint64, localID, crc uint32) (_ Object, hit bool) {
 func (c *Cache) forget(handle uint64, localID uint32) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.region(handle).entries, localID)
+	entries := c.region(handle).entries
+	if entry, found := entries[localID]; found {
+		entry.void = true
+		entries[localID] = entry
+	}
 }

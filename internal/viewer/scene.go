@@ -32,11 +32,11 @@ func (r *Region) takeCompressed(m *msg.ObjectUpdateCompressed, packet uint32) {
 			v.violate(Bounds, "compressed object %v: %v", o.FullID, err)
 			continue
 		}
-		if err := v.options.Cache.store(r.Handle, o, block.Data); err != nil {
+		if known, err := v.options.Cache.store(r.Handle, o, block.Data); err != nil {
 			v.violate(HonestCRC, "object %v: %v", o.FullID, err)
-			continue
+		} else if !known || r.objects[o.ID] != nil { // a viewer builds nothing from an update that it knows
+			r.put(o, packet)
 		}
-		r.put(o, packet)
 	}
 }
 

@@ -25,7 +25,8 @@ const (
 	// shown means that the viewer has been told of the object, or soon will be.
 	shown sight = 1 << iota
 	// live objects are sent in full and not to the viewer's cache. A viewer builds a cached object
-	// only once it is in view, and until then ignores word of its motion.
+	// only once it is in view, and until then ignores word of its motion. Nor does it build one again
+	// from an update that it had before a removal, so what may have been removed is live too.
 	live
 	// fresh objects came while the viewer was here, so its cache cannot hold them.
 	fresh
@@ -208,7 +209,9 @@ func (f *sceneFeed) notePassage(tx *region.Tx, p *passage) {
 		if f.isUnsettled(o.Root().LocalID) { // it is relinked, and its root was being removed
 			f.shaky[o.Root().LocalID] = true
 		}
-		*f.sight(p.slot) = fresh
+		if *f.sight(p.slot) = fresh; p.cause == region.Relinked { // its prims keep their local ids
+			*f.sight(p.slot) |= live
+		}
 		f.notice(o, f.stage.boundsOf(tx, o))
 	}
 }
@@ -231,7 +234,7 @@ func (f *sceneFeed) noteChange(d *delivery, c *primChange) {
 	// What changes out of range is cheaper to forget, unless the viewer would unseat avatars with it.
 	case !o.Attachment.Worn && !f.covered.Overlaps(c.bounds) && len(d.tx.Sitters(o)) == 0:
 		f.show(lane, o, 0)
-		*known, f.shaky[o.Root().LocalID] = 0, true
+		*known, f.shaky[o.Root().LocalID] = live, true
 	case c.aspects&region.PrimMotion != 0 && *known&live == 0:
 		f.show(lane, o, live)
 	case c.terse == nil:

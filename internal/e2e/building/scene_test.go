@@ -239,6 +239,38 @@ func TestLateDatagramsLeaveNoPrimMissingAndNoneBehind(t *testing.T) {
 	}
 }
 
+// A viewer's cache outlasts a removal, and it discards a compressed update that it has there.
+func TestALinkSetThatWasRemovedComesBackWhole(t *testing.T) {
+	for name, meanwhile := range map[string]func(*region.Tx, *prim.Object) error{
+		"as it was": func(*region.Tx, *prim.Object) error { return nil },
+		"relinked":  func(tx *region.Tx, o *prim.Object) error { return tx.Unlink(o.Owner(), slices.Clone(o.Prims[4:])) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+				bob, o := g.Join("Bob Birch"), town(g.Admin.ID, 5, 5)[0]
+				o.Position = site
+				place(g, o)
+				lift := func(metres float32, seen int) {
+					t.Helper()
+					g.InRegion(g.Home, func(tx *region.Tx) error {
+						for _, each := range slices.Collect(tx.Objects()) {
+							tx.MoveObject(each, each.Position.Add(mgl32.Vec3{0, 0, metres}), each.Rotation)
+						}
+						return nil
+					})
+					time.Sleep(5 * time.Second)
+					verify.Equal(t, "the prims that are seen", len(bob.Region().Prims()), seen)
+				}
+				time.Sleep(5 * time.Second)
+				lift(1000, 0)
+				g.InRegion(g.Home, func(tx *region.Tx) error { return meanwhile(tx, o) })
+				time.Sleep(time.Second)
+				lift(-1000, 5)
+			})
+		})
+	}
+}
+
 func TestAPrimTooLargeForTheCacheIsSentInFull(t *testing.T) {
 	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
 		var faces prim.Faces

@@ -30,8 +30,8 @@ type bodySlot struct {
 	stale PrimAspects   // PrimMotion for its place, PrimShape for the rest
 	// shapeless means that it waits for a mesh.
 	shapeless bool
-	// awaitedSince is when AwaitsMesh began to find it unread, or zero.
-	awaitedSince time.Time
+	// awaitedSince is when AwaitsMesh began to find it unread, or zero, and awaitedLast when it last did.
+	awaitedSince, awaitedLast time.Time
 }
 
 // A Hit is a place where a ray enters a prim or, if Prim is nil, the ground.

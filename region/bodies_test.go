@@ -418,6 +418,19 @@ func TestNoScriptWaitsLongForATextureThatDoesNotCome(t *testing.T) {
 	}
 }
 
+func TestAWaitThatWasGivenUpLongAgoDoesNotCutTheNextShort(t *testing.T) {
+	r := sculpting(t, uuid.New())
+	o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(uuid.New()))
+	for range 2 {
+		r.Do(func(tx *region.Tx) {
+			if !tx.AwaitsMesh(o) {
+				t.Errorf("at %v, it does not wait", tx.Now())
+			}
+		})
+		r.Pass(20 * time.Second)
+	}
+}
+
 func TestASculptThatIsWeighedIsReadBeforeOthers(t *testing.T) {
 	ramp := uuid.New()
 	read := make(chan uuid.UUID, 200)

@@ -235,9 +235,10 @@ func (tx *Tx) AwaitsMesh(o *prim.Object) bool {
 		slot.awaitedSince = time.Time{}
 		return false
 	}
-	if slot.awaitedSince.IsZero() {
+	if slot.awaitedSince.IsZero() || tx.now.Sub(slot.awaitedLast) > meshPatience {
 		slot.awaitedSince = tx.now
 	}
+	slot.awaitedLast = tx.now
 	m.hurry(o)
 	return tx.now.Sub(slot.awaitedSince) < meshPatience
 }

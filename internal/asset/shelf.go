@@ -55,7 +55,8 @@ func shelve(ctx context.Context, db *store.DB, hash string) error {
 }
 
 // Unshelve brings into a database all the bytes that it has in an annex, and leaves the annex as it is.
-// Those that the annex has lost or damaged keep their keys, and are each described in lost.
+// Those that the annex has lost or damaged keep their keys, and are each described in lost. So are
+// all if there is no annex, as in a grid that was restored without them.
 func Unshelve(ctx context.Context, db *store.DB) (lost []error, err error) {
 	err = db.Write(ctx, func(tx store.Tx) error {
 		hashes, err := store.All(ctx, tx, store.One[string], `SELECT hash FROM asset_blobs WHERE annex_key IS NOT NULL`)
@@ -64,7 +65,7 @@ func Unshelve(ctx context.Context, db *store.DB) (lost []error, err error) {
 		}
 		for _, hash := range hashes {
 			data, err := readBlob(ctx, tx, hash)
-			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
+			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) || errors.Is(err, errNoAnnex) {
 				lost = append(lost, err)
 				continue
 			} else if err == nil {
@@ -79,10 +80,12 @@ func Unshelve(ctx context.Context, db *store.DB) (lost []error, err error) {
 	return lost, err
 }
 
+var errNoAnnex = errors.New("it is in a bucket, and the settings name none")
+
 // fromShelf trusts the annex for nothing.
 func fromShelf(ctx context.Context, annex store.Annex, key, hash string) ([]byte, error) {
 	if annex == nil {
-		return nil, errors.New("it is in a bucket, and the settings name none")
+		return nil, errNoAnnex
 	}
 	data, err := annex.Get(ctx, key)
 	if err == nil && hashOf(data) != hash {

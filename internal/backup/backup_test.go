@@ -189,3 +189,18 @@ func TestBackupsOnTheGridsDiskTakeNoMoreThanTheyLeave(t *testing.T) {
 		add(true, 3)
 	})
 }
+
+func TestTheLastWholeBackupCountsTowardsTheRoomThatBackupsTake(t *testing.T) {
+	if !storetest.OnSmallDisk(t, 32) {
+		return
+	}
+	g, shelf := open(t, config.Config{}), &backup.Shelf{Dir: t.TempDir(), Kept: 7, Sparing: true}
+	size := verify.Must(g.DB.Size(t.Context()))(t)
+	verify.OK(t, os.WriteFile(filepath.Join(shelf.Dir, "skerry-2000-01-01-000000.backup"), make([]byte, 4*size), 0o600))
+	verify.OK(t, os.WriteFile(filepath.Join(shelf.Dir, "skerry-2000-01-02-000000.backup.partial"), nil, 0o600))
+	leaveFree(t, 4*size)
+	err := shelf.Add(t.Context(), g.DB)
+	if files, _ := shelf.List(); err == nil || len(files) != 2 {
+		t.Errorf("the shelf has %v, %v", files, err)
+	}
+}

@@ -80,6 +80,9 @@ func TestBackupsGoOnWithoutALostAssetAndSpareTheLastWholeOne(t *testing.T) {
 				verify.Equal(t, "the later upload is whole", bytes.Equal(verify.Must(asset.NewStore(restored).Get(ctx, later.AssetID))(t).Data, data), true)
 				report := verify.Must(audit.Check(ctx, restored, func(string, int) func() { return func() {} }))(t)
 				verify.Equal(t, "faults", len(report.Faults), 1)
+				if err := backup.Write(ctx, restored, filepath.Join(t.TempDir(), "again")); !errors.Is(err, backup.ErrPartial) {
+					t.Error("a backup of the restored grid, which has no bucket, gave", err)
+				}
 
 				maps.Copy(bucket, sound)
 				nextDay(nil, "skerry-2000-01-05-000000.backup")

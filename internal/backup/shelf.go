@@ -91,25 +91,25 @@ func (s *Shelf) Add(ctx context.Context, db *store.DB) error {
 	if failure != nil && !errors.Is(failure, ErrPartial) {
 		return failure
 	}
-	files, err := s.leastWantedFirst()
+	files, err := s.List()
+	files = leastWantedFirst(files)
 	return errors.Join(failure, err, remove(files[:max(len(files)-s.Kept, 0)]))
 }
 
 // leastWantedFirst takes a backup that is dated in the future to be older than the others: it was
 // made before the clock was set back. It leaves out the last whole one if only partial ones follow it.
-func (s *Shelf) leastWantedFirst() ([]File, error) {
-	files, err := s.List()
+func leastWantedFirst(files []File) []File {
 	if future := slices.IndexFunc(files, func(f File) bool { return f.Taken.After(time.Now()) }); future > 0 {
 		files = slices.Concat(files[future:], files[:future])
 	}
 	for i, f := range slices.Backward(files) {
 		if f.isWhole() && i < len(files)-1 {
-			return slices.Delete(files, i, i+1), err
+			return slices.Concat(files[:i], files[i+1:])
 		} else if f.isWhole() {
 			break
 		}
 	}
-	return files, err
+	return files
 }
 
 // makeRoom deletes old backups, but never the newest, until the next one will leave as much free as
@@ -120,14 +120,15 @@ func (s *Shelf) makeRoom(ctx context.Context, db *store.DB) error {
 	}
 	next, sizeErr := db.Size(ctx)
 	free, diskErr := system.FreeBytes(s.Dir)
-	files, listErr := s.leastWantedFirst()
+	all, listErr := s.List()
 	if err := errors.Join(sizeErr, diskErr, listErr); err != nil {
 		return err
 	}
 	var taken int64
-	for _, f := range files {
+	for _, f := range all {
 		taken += f.Size
 	}
+	files := leastWantedFirst(all)
 	if len(files) > 0 && db.Annex() != nil { // whose assets are in a backup, but not in the database
 		next = max(next, files[len(files)-1].Size)
 	}

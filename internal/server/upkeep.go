@@ -2,6 +2,9 @@ package server
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -30,7 +33,7 @@ const (
 func (s *Server) addUpkeep() {
 	db, with := s.Grid.DB, promauto.With(s.registry)
 	s.Backups = &backup.Shelf{Dir: config.InFolder(s.dataDir, s.config.BackupFolder), Kept: s.config.BackupsKept, Sparing: s.config.BackupFolder == config.Default().BackupFolder}
-	if !filepath.IsLocal(s.config.BackupFolder) {
+	if !liesWithin(s.dataDir, s.config.BackupFolder) {
 		s.Backups.Mark = s.Grid.Mark
 	}
 	s.every(checkpointInterval, "regions cannot be saved for a backup", func(ctx context.Context) error {
@@ -59,6 +62,15 @@ func (s *Server) addUpkeep() {
 			return err
 		})
 	}
+}
+
+// liesWithin reports whether a path stays in dir, links and all. It need not exist yet.
+func liesWithin(dir, path string) bool {
+	file, err := os.OpenInRoot(dir, path)
+	if err == nil {
+		_ = file.Close() // it was only opened
+	}
+	return filepath.IsLocal(path) && (err == nil || errors.Is(err, fs.ErrNotExist))
 }
 
 func (s *Server) backUpIfDue(ctx context.Context) error {

@@ -3,6 +3,7 @@ package scripts_test
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -75,4 +76,22 @@ func TestGridsThatShareAFolderKeepTheirOwnBackups(t *testing.T) {
 		g.Restart(sharing)
 		hold(3, g, other)
 	}, sharing)
+}
+
+func TestGridsThatLinkToOneFolderKeepTheirOwnBackups(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	linked := func(c *config.Config) { c.Database, c.BackupFolder, c.BackupsKept = "", "linked", 1 }
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		for _, each := range []*e2e.Grid{g, g.Another(linked)} {
+			each.Stop()
+			if err := os.Symlink(folder, filepath.Join(each.Dir, "linked")); err != nil {
+				t.Skip("this system makes no links:", err)
+			}
+			each.Restart(linked)
+			time.Sleep(time.Second)
+			verify.OK(t, each.BackUp(t.Context()))
+		}
+		verify.Equal(t, "all backups", len(verify.Must(os.ReadDir(folder))(t)), 2)
+	}, linked)
 }

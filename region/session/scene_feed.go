@@ -285,7 +285,7 @@ func (f *sceneFeed) tellOf(d *delivery, p *prim.Prim, what need) {
 		return
 	case isLive || len(p.Update()) > maxCompressed:
 		d.full(p, p.UpdateFlags(d.tx.Actor(viewer)), what&needSelecting != 0)
-	case what&(needBody|needMotion) == 0:
+	case what&needProbe != 0: // even if its body is owed too, which a viewer would discard if it were cached
 		d.numbers(packProbes, p.LocalID, p.LocalID, p.Checksum(), p.UpdateFlags(d.tx.Actor(viewer)))
 		return
 	default:

@@ -116,6 +116,30 @@ func TestASecondVisitComesFromTheCacheButShowsWhatChanged(t *testing.T) {
 	})
 }
 
+// A viewer discards a compressed update that its cache holds, though it has built nothing of it yet.
+func TestWhatChangesDuringASecondVisitArrivesWhole(t *testing.T) {
+	e2e.Simulate(t, func(t *testing.T, g *e2e.Grid) {
+		const prims = 5_000
+		objects, cache := town(g.Admin.ID, prims, 100), &viewer.Cache{}
+		place(g, objects...)
+		visit(g, prims, cache)
+		ada := g.Login(g.Admin, func(o *viewer.Options) { o.Cache, o.DrawDistance, o.Bandwidth = cache, 512, 100_000 })
+		for range 100 {
+			g.InRegion(g.Home, func(tx *region.Tx) error {
+				for _, o := range objects {
+					for _, p := range tx.Prim(o.ID()).Object.Prims {
+						tx.ChangePrim(p, region.PrimShape)
+					}
+				}
+				return nil
+			})
+			time.Sleep(50 * time.Millisecond)
+		}
+		time.Sleep(10 * time.Minute)
+		verify.Equal(t, "the prims that are seen", len(ada.Region().Prims()), prims)
+	})
+}
+
 // churn makes one random change to a region's objects.
 func churn(tx *region.Tx, r *rand.Rand, owner uuid.UUID) {
 	all := slices.Collect(tx.Objects())

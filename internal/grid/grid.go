@@ -33,8 +33,6 @@ type Grid struct {
 	Profiles  *profile.Service
 	Groups    *group.Service
 
-	// Mark is a short name for this grid in this data folder, which a copy elsewhere does not have.
-	Mark string
 	// Founder is the administrator, if this very Open set the folder up. The password is stored
 	// nowhere, so the caller must show it before anything else can fail.
 	Founder *account.Application
@@ -61,10 +59,7 @@ func OpenWith(ctx context.Context, dir string, settings config.Config) (*Grid, e
 	g.Uploads, g.Profiles = upload.NewService(db, g.Assets), profile.NewService(db)
 	g.Groups = group.NewService(db)
 	g.Accounts = account.NewService(db, inventory.Furnish)
-	if err = g.setUp(ctx); err == nil {
-		g.Mark, err = g.markIn(ctx, dir)
-	}
-	if err != nil {
+	if err := g.setUp(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return g, nil

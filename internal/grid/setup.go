@@ -4,10 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"path/filepath"
 	"strings"
-
-	"github.com/google/uuid"
 
 	"github.com/skerry-grid/skerry/internal/account"
 	"github.com/skerry-grid/skerry/internal/atlas"
@@ -40,11 +37,4 @@ func (g *Grid) setUp(ctx context.Context) error {
 		return nil // another process was quicker
 	}
 	return err
-}
-
-// markIn uses the founder, since containers give every grid the same path.
-func (g *Grid) markIn(ctx context.Context, dir string) (string, error) {
-	founder, accountErr := g.Accounts.Administrator(ctx)
-	path, pathErr := filepath.Abs(dir)
-	return uuid.NewSHA1(founder.ID, []byte(path)).String()[:8], errors.Join(accountErr, pathErr)
 }

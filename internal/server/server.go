@@ -102,6 +102,9 @@ func Start(ctx context.Context, g *grid.Grid, dataDir string, settings config.Co
 	if s.scriptSecret, err = scripting.Secret(ctx, g.DB); err != nil {
 		return nil, err
 	}
+	if s.Backups, err = s.backupShelf(ctx); err != nil {
+		return nil, err
+	}
 	if s.sockets, err = network.listen(ctx, dataDir, settings); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
@@ -32,10 +33,6 @@ const (
 // addUpkeep plugs in backups, the deleting of old drawings, and the moving of assets to a bucket.
 func (s *Server) addUpkeep() {
 	db, with := s.Grid.DB, promauto.With(s.registry)
-	s.Backups = &backup.Shelf{Dir: config.InFolder(s.dataDir, s.config.BackupFolder), Kept: s.config.BackupsKept, Sparing: s.config.BackupFolder == config.Default().BackupFolder}
-	if !liesWithin(s.dataDir, s.config.BackupFolder) {
-		s.Backups.Mark = s.Grid.Mark
-	}
 	s.every(checkpointInterval, "regions cannot be saved for a backup", func(ctx context.Context) error {
 		return backup.Answer(ctx, db, s.cluster.Self.ID, s.Host.SaveAll)
 	})
@@ -62,6 +59,20 @@ func (s *Server) addUpkeep() {
 			return err
 		})
 	}
+}
+
+// backupShelf has a mark if other grids may share its folder. That is made of the data folder's path,
+// which a copy elsewhere does not have, and the founder, since containers give every grid the same path.
+func (s *Server) backupShelf(ctx context.Context) (*backup.Shelf, error) {
+	folder := s.config.BackupFolder
+	shelf := &backup.Shelf{Dir: config.InFolder(s.dataDir, folder), Kept: s.config.BackupsKept, Sparing: folder == config.Default().BackupFolder}
+	if liesWithin(s.dataDir, folder) {
+		return shelf, nil
+	}
+	founder, accountErr := s.Grid.Accounts.Administrator(ctx)
+	path, pathErr := filepath.Abs(s.dataDir)
+	shelf.Mark = uuid.NewSHA1(founder.ID, []byte(path)).String()[:8]
+	return shelf, errors.Join(accountErr, pathErr)
 }
 
 // liesWithin reports whether a path stays in dir, links and all. It need not exist yet.

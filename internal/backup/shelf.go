@@ -102,12 +102,12 @@ func leastWantedFirst(files []File) []File {
 	if future := slices.IndexFunc(files, func(f File) bool { return f.Taken.After(time.Now()) }); future > 0 {
 		files = slices.Concat(files[future:], files[:future])
 	}
-	for i, f := range slices.Backward(files) {
-		if f.isWhole() && i < len(files)-1 {
-			return slices.Concat(files[:i], files[i+1:])
-		} else if f.isWhole() {
-			break
-		}
+	lastWhole := len(files) - 1
+	for lastWhole >= 0 && !files[lastWhole].isWhole() {
+		lastWhole--
+	}
+	if lastWhole >= 0 && lastWhole < len(files)-1 {
+		return slices.Concat(files[:lastWhole], files[lastWhole+1:])
 	}
 	return files
 }

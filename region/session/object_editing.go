@@ -86,7 +86,7 @@ func (s *Session) correct(p *prim.Prim) {
 func (s *Session) Correct(primIDs []uuid.UUID) {
 	s.Region().Post(func(tx *region.Tx) {
 		for _, id := range primIDs {
-			if p := tx.Prim(id); p != nil && s.maySee(p.Object) {
+			if p := tx.Prim(id); s.maySeePrim(p) {
 				s.correct(p)
 			}
 		}

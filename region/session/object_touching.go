@@ -36,7 +36,7 @@ func routeTouching(r *Router) {
 }
 
 func (s *Session) touch(tx *region.Tx, p *prim.Prim, t region.Touch) error {
-	if p != nil && s.maySee(p.Object) {
+	if s.maySeePrim(p) {
 		t.Avatar, t.Prim = s.avatar, p
 		tx.Touch(t)
 	}

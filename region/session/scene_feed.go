@@ -101,13 +101,16 @@ func routeScene(r *Router) {
 
 // primInSight finds a prim, unless it is part of someone else's HUD.
 func (s *Session) primInSight(tx *region.Tx, localID uint32) *prim.Prim {
-	if p := tx.PrimByLocalID(localID); p != nil && s.maySee(p.Object) {
+	if p := tx.PrimByLocalID(localID); s.maySeePrim(p) {
 		return p
 	}
 	return nil
 }
 
 func (s *Session) maySee(o *prim.Object) bool { return o.ShowsTo(s.Agent.ID) }
+
+// maySeePrim is false for nil, so that it can take the result of a lookup.
+func (s *Session) maySeePrim(p *prim.Prim) bool { return p != nil && s.maySee(p.Object) }
 
 // showSelected has the viewer's build tools take hold of objects that it has just made.
 func (s *Session) showSelected(objects ...*prim.Object) {
@@ -209,7 +212,8 @@ func (f *sceneFeed) notePassage(tx *region.Tx, p *passage) {
 		if f.isUnsettled(o.Root().LocalID) { // it is relinked, and its root was being removed
 			f.shaky[o.Root().LocalID] = true
 		}
-		if *f.sight(p.slot) = fresh; p.cause == region.Relinked { // its prims keep their local ids
+		*f.sight(p.slot) = fresh
+		if p.cause == region.Relinked { // its prims keep their local ids
 			*f.sight(p.slot) |= live
 		}
 		f.notice(o, f.stage.boundsOf(tx, o))

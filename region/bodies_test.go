@@ -51,15 +51,17 @@ func TestWallsStopWalkersUnlessPhantomHollowOrGone(t *testing.T) {
 	}
 }
 
+// withMeshes is a meadow that reads its meshes and sculpts from a source.
+func withMeshes(source region.MeshSource) regiontest.Region {
+	return regiontest.Region{Region: region.New(region.Config{Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1), Meshes: source})}
+}
+
 func TestAvatarWaitsForTheMeshUnderIt(t *testing.T) {
 	read := make(chan struct{})
-	r := regiontest.Region{Region: region.New(region.Config{
-		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
-		Meshes: func(context.Context, uuid.UUID) ([]byte, error) {
-			<-read
-			return nil, errors.New("lost")
-		},
-	})}
+	r := withMeshes(func(context.Context, uuid.UUID) ([]byte, error) {
+		<-read
+		return nil, errors.New("lost")
+	})
 	crate(r, overMeadow(100, 100, 50), mgl32.Vec3{10, 10, 1}, func(o *prim.Object) {
 		o.Root().Extra, _ = o.Root().Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: uuid.New(), Type: prim.SculptMesh}.Bytes())
 	})
@@ -306,15 +308,12 @@ func TestObjectHangsWhileAnyOfItsPrimsIsSelected(t *testing.T) {
 
 func TestAMeshThatCannotBeReadIsAskedForAgain(t *testing.T) {
 	var reads atomic.Int32
-	r := regiontest.Region{Region: region.New(region.Config{
-		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
-		Meshes: func(context.Context, uuid.UUID) ([]byte, error) {
-			if reads.Add(1) == 1 {
-				return nil, errors.New("out of reach")
-			}
-			return meshtest.Ramp(), nil
-		},
-	})}
+	r := withMeshes(func(context.Context, uuid.UUID) ([]byte, error) {
+		if reads.Add(1) == 1 {
+			return nil, errors.New("out of reach")
+		}
+		return meshtest.Ramp(), nil
+	})
 	crate(r, overMeadow(100, 100, 50), mgl32.Vec3{10, 10, 10}, func(o *prim.Object) {
 		o.Root().Extra, _ = o.Root().Extra.With(prim.ExtraSculpt, prim.Sculpt{Asset: uuid.New(), Type: prim.SculptMesh}.Bytes())
 	})
@@ -331,17 +330,14 @@ func TestAMeshThatCannotBeReadIsAskedForAgain(t *testing.T) {
 
 // sculpting gives the ramp for one texture, has none for the null id, and never answers for another.
 func sculpting(t *testing.T, ramp uuid.UUID) regiontest.Region {
-	return regiontest.Region{Region: region.New(region.Config{
-		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
-		Meshes: func(_ context.Context, id uuid.UUID) ([]byte, error) {
-			if id == uuid.Nil {
-				return nil, errors.New("lost")
-			} else if id != ramp {
-				<-t.Context().Done()
-			}
-			return meshtest.SculptedRamp(), nil
-		},
-	})}
+	return withMeshes(func(_ context.Context, id uuid.UUID) ([]byte, error) {
+		if id == uuid.Nil {
+			return nil, errors.New("lost")
+		} else if id != ramp {
+			<-t.Context().Done()
+		}
+		return meshtest.SculptedRamp(), nil
+	})
 }
 
 func sculpted(texture uuid.UUID) func(*prim.Object) {
@@ -434,13 +430,10 @@ func TestAWaitThatWasGivenUpLongAgoDoesNotCutTheNextShort(t *testing.T) {
 func TestASculptThatIsWeighedIsReadBeforeOthers(t *testing.T) {
 	ramp := uuid.New()
 	read := make(chan uuid.UUID, 200)
-	r := regiontest.Region{Region: region.New(region.Config{
-		Info: regiontest.New().Info(), Terrain: terrain.Island(256, 1),
-		Meshes: func(_ context.Context, id uuid.UUID) ([]byte, error) {
-			read <- id
-			return meshtest.SculptedRamp(), nil
-		},
-	})}
+	r := withMeshes(func(_ context.Context, id uuid.UUID) ([]byte, error) {
+		read <- id
+		return meshtest.SculptedRamp(), nil
+	})
 	o := crate(r, overMeadow(100, 100, 50), metreCube, sculpted(ramp))
 	for range 100 {
 		crate(r, overMeadow(110, 100, 50), metreCube, sculpted(uuid.New()))

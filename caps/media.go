@@ -13,7 +13,7 @@ func (o Objects) exchangeMedia(ctx context.Context, g *Grant, request llsd.Map) 
 	reply := llsd.Map{"object_id": llsd.UUID(request.UUID("object_id"))}
 	return reply, o.inRegion(ctx, g, func(tx *region.Tx) error {
 		p := tx.Prim(request.UUID("object_id"))
-		if p == nil || !p.Object.ShowsTo(g.Agent.ID) { // viewers ask unbidden, so this is no news for the user
+		if !p.ShowsTo(g.Agent.ID) { // viewers ask unbidden, so this is no news for the user
 			reply["error"] = llsd.Map{"message": llsd.String(region.ErrNoObject)}
 			return nil
 		}
@@ -38,7 +38,7 @@ func (o Objects) navigate(ctx context.Context, g *Grant, request llsd.Map) (llsd
 	reply := llsd.Map{}
 	return reply, o.inRegion(ctx, g, func(tx *region.Tx) error {
 		err := error(region.ErrNoObject)
-		if p := tx.Prim(request.UUID("object_id")); p != nil && p.Object.ShowsTo(g.Agent.ID) {
+		if p := tx.Prim(request.UUID("object_id")); p.ShowsTo(g.Agent.ID) {
 			err = tx.Navigate(g.Agent.ID, p, int(request.Int("texture_index")), request.Text("current_url"))
 		}
 		if err != nil {

@@ -56,7 +56,7 @@ func (o Objects) listContents(w http.ResponseWriter, r *http.Request, g *Grant) 
 	var items []inventory.Item
 	serial := -1
 	err := o.inRegion(r.Context(), g, func(tx *region.Tx) error {
-		if p := tx.Prim(llsd.AsUUID(llsd.String(r.URL.Query().Get("task_id")))); p != nil && p.Object.ShowsTo(g.Agent.ID) {
+		if p := tx.Prim(llsd.AsUUID(llsd.String(r.URL.Query().Get("task_id")))); p.ShowsTo(g.Agent.ID) {
 			items, serial = building.Contents(tx.Actor(g.Agent.ID), p), int(p.ContentsSerial)
 		}
 		return nil
@@ -76,7 +76,7 @@ func (o Objects) costEach(ctx context.Context, g *Grant, request llsd.Map) (llsd
 	costs := llsd.Map{}
 	return costs, o.inRegion(ctx, g, func(tx *region.Tx) error {
 		for _, id := range request.Array("object_ids") {
-			if p := tx.Prim(llsd.AsUUID(id)); p != nil && p.Object.ShowsTo(g.Agent.ID) {
+			if p := tx.Prim(llsd.AsUUID(id)); p.ShowsTo(g.Agent.ID) {
 				one, all := llsd.Real(1), llsd.Real(len(p.Object.Prims))
 				costs[p.ID.String()] = llsd.Map{
 					"resource_cost": one, "physics_cost": one, "linked_set_resource_cost": all, "linked_set_physics_cost": all,
@@ -92,7 +92,7 @@ func (o Objects) costSelection(ctx context.Context, g *Grant, request llsd.Map) 
 	cost := llsd.Real(len(request.Array("selected_prims")))
 	err := o.inRegion(ctx, g, func(tx *region.Tx) error {
 		for _, id := range request.Array("selected_roots") {
-			if p := tx.Prim(llsd.AsUUID(id)); p != nil && p.Object.ShowsTo(g.Agent.ID) {
+			if p := tx.Prim(llsd.AsUUID(id)); p.ShowsTo(g.Agent.ID) {
 				cost += llsd.Real(len(p.Object.Prims))
 			}
 		}

@@ -84,6 +84,9 @@ const (
 // IsRoot reports whether the prim is its object's first.
 func (p *Prim) IsRoot() bool { return p == p.Object.Root() }
 
+// ShowsTo is false for a part of someone else's HUD, and for nil, so that it can take the result of a lookup.
+func (p *Prim) ShowsTo(who uuid.UUID) bool { return p != nil && p.Object.ShowsTo(who) }
+
 // LinkNumber is 0 for a lone prim; in a link set the root is 1.
 func (p *Prim) LinkNumber() int {
 	if len(p.Object.Prims) == 1 {

@@ -45,7 +45,7 @@ func (s *Session) showPhysics(tx *region.Tx, localIDs ...uint32) {
 func (s *Session) PhysicsData(tx *region.Tx, ids []uuid.UUID) llsd.Map {
 	reply := llsd.Map{}
 	for _, id := range ids {
-		if p := tx.Prim(id); s.maySeePrim(p) {
+		if p := tx.Prim(id); p.ShowsTo(s.Agent.ID) {
 			reply[id.String()] = physicsProperties(p)
 		}
 	}

@@ -86,7 +86,7 @@ func (s *Session) correct(p *prim.Prim) {
 func (s *Session) Correct(primIDs []uuid.UUID) {
 	s.Region().Post(func(tx *region.Tx) {
 		for _, id := range primIDs {
-			if p := tx.Prim(id); s.maySeePrim(p) {
+			if p := tx.Prim(id); p.ShowsTo(s.Agent.ID) {
 				s.correct(p)
 			}
 		}

@@ -34,7 +34,7 @@ func (s *Session) selectPrim(tx *region.Tx, localID uint32, on bool) {
 // describeFamily answers a viewer whose pointer rests on an object.
 func describeFamily(tx *region.Tx, s *Session, m *msg.RequestObjectPropertiesFamily) error {
 	p := tx.Prim(m.ObjectData.ObjectID)
-	if !s.maySeePrim(p) {
+	if !p.ShowsTo(s.Agent.ID) {
 		return nil
 	}
 	root, sale := p.Object.Root(), p.Object.Sale

@@ -36,7 +36,7 @@ func routeTouching(r *Router) {
 }
 
 func (s *Session) touch(tx *region.Tx, p *prim.Prim, t region.Touch) error {
-	if s.maySeePrim(p) {
+	if p.ShowsTo(s.Agent.ID) {
 		t.Avatar, t.Prim = s.avatar, p
 		tx.Touch(t)
 	}

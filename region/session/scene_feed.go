@@ -101,16 +101,13 @@ func routeScene(r *Router) {
 
 // primInSight finds a prim, unless it is part of someone else's HUD.
 func (s *Session) primInSight(tx *region.Tx, localID uint32) *prim.Prim {
-	if p := tx.PrimByLocalID(localID); s.maySeePrim(p) {
+	if p := tx.PrimByLocalID(localID); p.ShowsTo(s.Agent.ID) {
 		return p
 	}
 	return nil
 }
 
 func (s *Session) maySee(o *prim.Object) bool { return o.ShowsTo(s.Agent.ID) }
-
-// maySeePrim is false for nil, so that it can take the result of a lookup.
-func (s *Session) maySeePrim(p *prim.Prim) bool { return p != nil && s.maySee(p.Object) }
 
 // showSelected has the viewer's build tools take hold of objects that it has just made.
 func (s *Session) showSelected(objects ...*prim.Object) {
